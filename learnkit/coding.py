@@ -1,0 +1,215 @@
+"""From the user's DataFrame to a coded table, with a clear word about whatever is wrong."""
+
+import warnings
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pandas.api.types import infer_dtype
+from sklearn.utils.validation import check_array, column_or_1d
+
+from learnkit import limits
+from learnkit.arithmetic import Floats, Ints
+from learnkit.table import Attribute, Table
+
+NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
+TIMES = {"date", "datetime", "datetime64", "time", "timedelta", "timedelta64", "period"}
+
+
+class DataWarning(UserWarning):
+    """Something in the data that learnkit can go on with, but that you should know."""
+
+
+def warn(message: str) -> None:
+    """Tell the user something about their data."""
+    warnings.warn(message, DataWarning, stacklevel=3)
+
+
+def code_table(X: Any, y: Any, sample_weight: Any = None) -> Table:
+    """Code a training set. A row of weight 0 is no row."""
+    X = as_frame(X)
+    limits.check_size(*X.shape)
+    labels, weights = as_labels(y, len(X)), as_weights(sample_weight, len(X))
+    if not weights.all():
+        X, labels, weights = X.iloc[weights > 0], labels[weights > 0], weights[weights > 0]
+    classes, class_of_row = _code_labels(labels)
+    attributes, columns = zip(*(_code_column(*item) for item in X.items()), strict=True)
+    target = getattr(y, "name", None)
+    target = "class" if target is None else target
+    return Table(attributes, classes, np.array(columns).T, class_of_row, weights, X, target)
+
+
+def code_cases(X: pd.DataFrame, attributes: Sequence[Attribute]) -> Floats:
+    """Code cases to classify, whose columns are in training order. An unseen value is unknown."""
+    cells = np.empty((len(attributes), len(X)))
+    for a, (attribute, (_, column)) in enumerate(zip(attributes, X.items(), strict=True)):
+        cells[a] = _numbers(column) if attribute.numeric else _positions(column, attribute)
+    return cells.T
+
+
+def as_frame(X: Any) -> pd.DataFrame:
+    """X as a DataFrame with rows, columns and distinct names. An array gets x0, x1, ..."""
+    if not isinstance(X, pd.DataFrame):
+        kind = object if isinstance(X, list) else None  # a list may mix numbers and text
+        array = check_array(X, dtype=kind, ensure_all_finite=False)
+        return pd.DataFrame(array, columns=[f"x{a}" for a in range(array.shape[1])])
+    if 0 in X.shape:
+        raise ValueError(f"X has no {'columns' if len(X) else 'rows'}. Give it at least one.")
+    if X.columns.has_duplicates:
+        name = X.columns[X.columns.duplicated()][0]
+        raise ValueError(f"X has a duplicate column name, {name!r}. Rename or drop one of them.")
+    return X
+
+
+def as_labels(y: Any, rows: int) -> NDArray[Any]:
+    """One known label for each row."""
+    if y is None:
+        raise ValueError("A learner requires y to be passed, but the target y is None.")
+    if not isinstance(y, pd.Series):
+        y = pd.Series(
+            column_or_1d(np.asarray(y, object if isinstance(y, list) else None), warn=True)
+        )
+    if len(y) != rows:
+        raise ValueError(f"X has {rows} rows but y has {len(y)} labels. Give one label a row.")
+    if unknown := y.isna().sum():
+        raise ValueError(
+            f"y has unknown labels (NaN) in {unknown} of its {rows} rows. "
+            "Drop those rows: X[y.notna()], y[y.notna()]."
+        )
+    return np.asarray(y.infer_objects().to_numpy())
+
+
+def as_weights(sample_weight: Any, rows: int) -> Floats:
+    """One weight for each row, 1 by default."""
+    if sample_weight is None:
+        return np.ones(rows)
+    weights = np.array(np.asarray(sample_weight), dtype=float)
+    if weights.shape != (rows,):
+        raise ValueError(f"sample_weight has shape {weights.shape}. Give one weight a row: {rows}.")
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise ValueError("sample_weight must be finite and not negative.")
+    if not weights.any():
+        raise ValueError("sample_weight is zero in every row. Give some row a positive weight.")
+    return weights
+
+
+def _code_labels(labels: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
+    if labels.dtype.kind == "f" and not (np.isfinite(labels) & (labels == labels.round())).all():
+        raise ValueError(
+            "Unknown label type: y is continuous, and these learners predict classes. "
+            "Cut it into bands with pd.cut, or choose another target."
+        )
+    codes, found = pd.factorize(labels)
+    if len(found) > limits.MAX_CLASSES:
+        raise ValueError(
+            f"y has {len(found):,} classes, past the limit of {limits.MAX_CLASSES}. "
+            "If it is continuous or an identifier, choose another target."
+        )
+    try:
+        classes, rank = np.unique(found, return_inverse=True)
+    except TypeError:
+        raise TypeError("y mixes labels of several types. Use y.astype(str).") from None
+    if labels.dtype == object and "?" in classes.tolist():
+        warn("y holds the text '?', which counts as a class. If it means unknown, drop those rows.")
+    return classes, rank[codes]
+
+
+def _code_column(name: Hashable, column: pd.Series) -> tuple[Attribute, Floats]:
+    kind = infer_dtype(column)
+    if kind in TIMES:
+        raise TypeError(
+            f"Column {name!r} holds dates or times. Drop it, or turn it into a number or a "
+            "symbol, such as the year or the weekday."
+        )
+    if kind in NUMBERS:
+        cells = _numbers(column)
+        if np.isnan(cells).all():
+            return Attribute(name, numeric=False, testable=False), cells
+        return Attribute(name, numeric=True), cells
+
+    codes, found = _distinct(column)
+    order = sorted(range(len(found)), key=lambda j: _sort_key(found[j]))
+    position = np.full(len(found) + 1, np.nan)  # the last entry serves code -1: unknown
+    position[order] = np.arange(len(found))
+    if "?" in found:
+        _warn_of_question_marks(name)
+    identifiers = len(found) >= 10 and len(found) > 0.9 * np.count_nonzero(codes >= 0)
+    if identifiers:
+        warn(
+            f"Column {name!r} looks like names or identifiers: nearly all its values differ, so "
+            "it says nothing about a new row and is never tested. Drop it, or make it the index."
+        )
+    values = tuple(found[j] for j in order)
+    return Attribute(name, False, values, bool(found) and not identifiers), position[codes]
+
+
+def _sort_key(value: Any) -> tuple[bool, Any]:
+    """Numbers by size, then everything else by its text."""
+    if isinstance(value, pd.Interval):
+        return False, value.left
+    return (False, value) if isinstance(value, int | float) else (True, str(value))
+
+
+def _distinct(column: pd.Series) -> tuple[Ints, list[Any]]:
+    """Each cell's position among the distinct known values, or -1."""
+    try:
+        codes, found = pd.factorize(np.asarray(column.array, dtype=object))
+    except TypeError as error:
+        raise TypeError(
+            f"Column {column.name!r}: each cell of the argument must be a string, a boolean or "
+            f"a number ({error})."
+        ) from None
+    return codes, found.tolist()
+
+
+def _numbers(column: pd.Series) -> Floats:
+    try:
+        if column.dtype.kind in "mM":
+            raise TypeError("it holds dates or times")
+        if column.dtype == object:
+            column = column.where(column.notna(), np.nan)
+        cells = column.to_numpy(dtype=float, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"Column {column.name!r} was numeric in training, but {error}. "
+            "Give it numbers, with NaN for an unknown."
+        ) from None
+    if np.isinf(cells).any():
+        raise ValueError(
+            f"Column {column.name!r} holds inf. Replace it by a number, or by NaN if it is unknown."
+        )
+    return cells
+
+
+def _positions(column: pd.Series, attribute: Attribute) -> Floats:
+    codes, found = _distinct(column)
+    position = {value: j for j, value in enumerate(attribute.values)}
+    if attribute.testable and (unseen := [value for value in found if value not in position]):
+        _warn_of_lookalikes(attribute, unseen)
+    return np.array([*(position.get(value, np.nan) for value in found), np.nan])[codes]
+
+
+def _warn_of_question_marks(name: Hashable) -> None:
+    warn(
+        f"Column {name!r} holds the text '?', which counts as a value. If it means unknown, read "
+        "the file with lk.read, or with pd.read_csv(..., na_values='?')."
+    )
+
+
+def _warn_of_lookalikes(attribute: Attribute, unseen: list[Any]) -> None:
+    """An unseen value is unknown, which would surprise someone who gave True for 'TRUE'."""
+
+    def plain(value: Any) -> str:
+        return str(value).strip().casefold().removesuffix(".0")
+
+    seen = {plain(value): value for value in attribute.values}
+    for value in unseen:
+        if value == "?":
+            warn(f"Column {attribute.name!r} holds the text '?'. Write an unknown as NaN or None.")
+        elif plain(value) in seen:
+            warn(
+                f"Column {attribute.name!r} holds {value!r} where training had "
+                f"{seen[plain(value)]!r}, so it counts as unknown. Write it as in training."
+            )
