@@ -1,7 +1,9 @@
 """From the user's DataFrame to a coded table, with a clear word about whatever is wrong."""
 
 import warnings
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -22,9 +24,23 @@ class DataWarning(UserWarning):
     """Something in the data that learnkit can go on with, but that you should know."""
 
 
+_QUIET = ContextVar("quiet", default=False)  # unlike a warnings filter, safe among threads
+
+
 def warn(message: str) -> None:
     """Tell the user something about their data."""
-    warnings.warn(message, DataWarning, stacklevel=3)
+    if not _QUIET.get():
+        warnings.warn(message, DataWarning, stacklevel=3)
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Hold back `warn`, for inner fits that would only repeat what the outer one said."""
+    token = _QUIET.set(True)
+    try:
+        yield
+    finally:
+        _QUIET.reset(token)
 
 
 def code_table(X: Any, y: Any, sample_weight: Any = None) -> Table:
@@ -61,6 +77,26 @@ def as_frame(X: Any) -> pd.DataFrame:
         name = X.columns[X.columns.duplicated()][0]
         raise ValueError(f"X has a duplicate column name, {name!r}. Rename or drop one of them.")
     return X
+
+
+def select_columns(X: Any, names: list[Hashable], by_name: bool, owner: str) -> pd.DataFrame:
+    """The training columns of X: found by name if both have names, else by position."""
+    cases = as_frame(X)
+    if list(cases.columns) == names:
+        return cases
+    if by_name and isinstance(X, pd.DataFrame):
+        if lacking := [name for name in names if name not in cases.columns]:
+            raise ValueError(
+                f"X lacks the training columns {', '.join(map(repr, lacking))}. "
+                "Add them, filled with NaN if their values are unknown."
+            )
+        return cases[names]
+    if cases.shape[1] != len(names):
+        raise ValueError(
+            f"X has {cases.shape[1]} features, but {owner} is expecting "
+            f"{len(names)} features as input."
+        )
+    return cases.set_axis(names, axis="columns")
 
 
 def as_labels(y: Any, rows: int) -> NDArray[Any]:

@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from learnkit.arithmetic import Floats, first_max
-from learnkit.coding import as_frame, code_cases, code_table
+from learnkit.coding import code_cases, code_table, select_columns
 from learnkit.explanation import Explanation, Reason
 from learnkit.table import Table
 from learnkit.tracing import SILENT, Recorder, Step
@@ -53,7 +53,7 @@ class Learner(ClassifierMixin, BaseEstimator):
     def explain(self, row: Any) -> Explanation:
         """Explain one case: a Series such as `X.iloc[0]`, a dict, or a table of one row."""
         if isinstance(row, dict | pd.Series):
-            row = pd.Series(row, dtype=object).to_frame().T
+            row = pd.Series(row, dtype=object).to_frame().T.infer_objects()
         elif np.ndim(row) == 1:
             row = [list(row)]
         case = self._cases(row)
@@ -79,24 +79,9 @@ class Learner(ClassifierMixin, BaseEstimator):
         return self
 
     def _cases(self, X: Any) -> pd.DataFrame:
-        """The training columns of X: found by name if both have names, else by position."""
         check_is_fitted(self)
-        cases, names = as_frame(X), [attribute.name for attribute in self.attributes_]
-        if list(cases.columns) == names:
-            return cases
-        if self._by_name and isinstance(X, pd.DataFrame):
-            if lacking := [name for name in names if name not in cases.columns]:
-                raise ValueError(
-                    f"X lacks the training columns {', '.join(map(repr, lacking))}. "
-                    "Add them, filled with NaN if their values are unknown."
-                )
-            return cases[names]
-        if cases.shape[1] != len(names):
-            raise ValueError(
-                f"X has {cases.shape[1]} features, but {type(self).__name__} is expecting "
-                f"{len(names)} features as input."
-            )
-        return cases.set_axis(names, axis="columns")
+        names = [attribute.name for attribute in self.attributes_]
+        return select_columns(X, names, self._by_name, type(self).__name__)
 
     def _cells(self, cases: pd.DataFrame) -> Floats:
         return code_cases(cases, self.attributes_)

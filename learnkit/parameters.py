@@ -5,6 +5,8 @@ from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any
 
+from sklearn.utils import check_random_state
+
 
 def check_choice(name: str, value: Any, choices: Collection[Any], also: str = "") -> None:
     """Refuse a value that is not one of the choices."""
@@ -23,3 +25,11 @@ def check_number(
         raise ValueError(
             f"{name}={value!r} is not valid. Give a {'whole ' if whole else ''}number {span}."
         )
+
+
+def as_seed(random_state: Any) -> int:
+    """One whole number from which all of a fit's random draws follow."""
+    if isinstance(random_state, Integral):
+        check_number("random_state", random_state, 0, 2**32 - 1, whole=True)
+        return int(random_state)
+    return int(check_random_state(random_state).randint(2**31 - 1))

@@ -1,0 +1,20 @@
+"""Partitioning the training set into S folds."""
+
+import numpy as np
+
+from learnkit.arithmetic import Ints
+
+
+def partition(y: Ints, folds: int, seed: int) -> Ints:
+    """The fold of each example, from 0: shuffle, line up by class, and deal like cards.
+
+    Folds differ by at most one example, overall and within each class.
+
+    >>> np.bincount(partition(np.array([0, 0, 0, 1, 2, 2, 2]), folds=3, seed=0)).tolist()
+    [3, 2, 2]
+    """
+    shuffled = np.random.default_rng(seed).permutation(len(y))
+    lined_up = shuffled[np.argsort(y[shuffled], kind="stable")]
+    fold_of = np.empty(len(y), np.intp)
+    fold_of[lined_up] = np.arange(len(y)) % folds
+    return fold_of

@@ -1,0 +1,168 @@
+"""What the combiner writes down as it goes, each step with its sentence of narration."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from learnkit.arithmetic import Bools, Ints, plural
+from learnkit.coding import quietly
+from learnkit.combiner.judges import MetaClassifier, Weighing
+from learnkit.parameters import check_choice
+from learnkit.table import Table
+from learnkit.tracing import Step, Trace, trace
+
+
+def _trace_of(learners: dict[str, Any], name: str, table: Table) -> Trace:
+    """A base learner's own steps. They are recorded on demand, by fitting it again."""
+    check_choice("name", name, learners)
+    with quietly():
+        return trace(learners[name], table.X, table.labels, table.weights)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FoldsChosen(Step):
+    kind = "choose"
+    accuracy: pd.Series  # by S, from the outer cross-validation
+    folds: int
+
+    def __str__(self) -> str:
+        scores = ", ".join(f"{a:.1%} with S = {S}" for S, a in self.accuracy.items())
+        return f"An outer cross-validation scores {scores}, so S = {self.folds}."
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Partitioned(Step):
+    kind = "partition"
+    fold_of: Ints  # each example's fold, from 0
+    names: tuple[str, ...]  # of the base learners
+
+    def __str__(self) -> str:
+        sizes = np.bincount(self.fold_of)
+        each = " or ".join(map(str, np.unique(sizes)))
+        return (
+            f"The {len(self.fold_of)} examples are dealt into {len(sizes)} folds of {each}, "
+            "each with about the same mix of classes."
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FoldStep(Step):
+    """Any step within one fold."""
+
+    fold: int  # from 0; the narration counts from 1
+    fold_of: Ints
+    table: Table
+    learners: dict[str, Any]
+
+    @property
+    def examining(self) -> Ints:
+        """The rows of the examining subset."""
+        return np.flatnonzero(self.fold_of == self.fold)
+
+    @property
+    def genuine(self) -> Ints:
+        """The rows of the genuine-training subset."""
+        return np.flatnonzero(self.fold_of != self.fold)
+
+    def trace(self, name: str) -> Trace:
+        """The trace of one base learner on this fold's genuine-training subset."""
+        return _trace_of(self.learners, name, self.table.take(self.genuine))
+
+    def facts(self) -> dict[str, Any]:
+        return {"fold": self.fold + 1}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FoldStarted(FoldStep):
+    kind = "fold"
+
+    def __str__(self) -> str:
+        return (
+            f"Fold {self.fold + 1} is held out as the examining subset, with "
+            f"{plural(len(self.examining), 'example')}; the other {len(self.genuine)} are the "
+            "genuine-training subset."
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Examined(FoldStep):
+    kind = "examine"
+    name: str
+    classifier: Any  # trained on the genuine-training subset
+    decisions: Ints  # for each examining example, a position among the classes
+
+    @property
+    def right(self) -> Bools:
+        return self.decisions == self.table.y[self.examining]
+
+    def trace(self, name: str | None = None) -> Trace:
+        return super().trace(self.name if name is None else name)
+
+    def __str__(self) -> str:
+        return (
+            f"{self.name}, trained on {plural(len(self.genuine), 'example')}, classifies fold "
+            f"{self.fold + 1}: {self.right.sum()} of {len(self.right)} right."
+        )
+
+    def facts(self) -> dict[str, Any]:
+        return {"fold": self.fold + 1, "learner": self.name, "accuracy": self.right.mean()}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ObjectsAdded(FoldStep):
+    kind = "meta-objects"
+
+    def __str__(self) -> str:
+        return (
+            f"Fold {self.fold + 1} adds {plural(len(self.examining), 'meta-object')}, the base "
+            "decisions beside the true class; the meta-database has "
+            f"{np.count_nonzero(self.fold_of <= self.fold)} of {len(self.fold_of)}."
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MetaLearned(Step):
+    kind = "meta"
+    judge: MetaClassifier | Weighing
+    meta_table: pd.DataFrame
+    accuracy: pd.Series  # out of fold, by base learner
+
+    def __str__(self) -> str:
+        objects = plural(len(self.meta_table), "meta-object")
+        if isinstance(self.judge, MetaClassifier):
+            model = self.judge.model
+            finds = (
+                f" and finds {plural(len(model.rules_), 'meta-rule')}"
+                if hasattr(model, "rules_")
+                else ""
+            )
+            return f"The meta-learner, {type(model).__name__}, learns from the {objects}{finds}."
+        if self.judge.method == "vote":
+            return f"A plain vote learns nothing from the {objects}: each decision counts once."
+        best = self.judge.weights.idxmax()
+        return (
+            f"Over the {objects}, {best} is right most often ({self.accuracy[best]:.1%}), "
+            f"and gets weight {self.judge.weights[best]:.2f}."
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Refitted(Step):
+    kind = "refit"
+    table: Table
+    classifiers: dict[str, Any]
+
+    def trace(self, name: str) -> Trace:
+        """The trace of one base learner on the whole training set."""
+        return _trace_of(self.classifiers, name, self.table)
+
+    def __str__(self) -> str:
+        return (
+            f"Each base learner is trained again on all {len(self.table)} examples; these "
+            "classifiers will give the decisions for unseen cases."
+        )
+
+
+STEPS = (FoldsChosen, Partitioned, FoldStarted, Examined, ObjectsAdded, MetaLearned, Refitted)

@@ -1,0 +1,6 @@
+"""CN4. Read covering.py, then search.py, then routines.py."""
+
+from learnkit.rules.cn4 import CN4
+from learnkit.rules.routines import ROUTINES, Routine
+
+__all__ = ["CN4", "ROUTINES", "Routine"]

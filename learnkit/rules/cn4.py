@@ -1,0 +1,213 @@
+"""CN4: the covering rule learner as a scikit-learn classifier."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import pandas as pd
+from sklearn.utils.validation import check_is_fitted
+
+from learnkit.arithmetic import TOLERANCE, Floats, amount, plural, proportions
+from learnkit.coding import DataWarning, warn
+from learnkit.explanation import Reason
+from learnkit.learner import Learner
+from learnkit.parameters import as_seed, check_choice, check_number
+from learnkit.rules import classifying
+from learnkit.rules.covering import Learned, default_rule, learn_ordered, learn_unordered
+from learnkit.rules.evaluation import EVALUATIONS, Evaluation, critical_value
+from learnkit.rules.examples import Examples
+from learnkit.rules.routines import Routine, as_routine
+from learnkit.rules.search import BeamSearch
+from learnkit.rules.steps import STEPS, Finished, Prepared
+from learnkit.rules.treatment import Treatment
+from learnkit.table import Table
+from learnkit.tracing import Recorder
+
+
+class CN4(Learner):
+    """Learn IF ... THEN rules by covering, with a choice of routine for unknown values.
+
+    Parameters
+    ----------
+    routine : str or Routine, default "missing"
+        "ignore", "missing", "common", "fraction", "random", "anyvalue", or your own.
+    ordered : bool, default False
+        Whether the first rule that fires decides. Otherwise all that fire vote.
+    evaluation : str or function, default "laplace"
+        "laplace", "m-estimate", "entropy" (ordered only), or a function from the covered class
+        counts, with the complex's own class first, to a score. Higher is better.
+    star_size : int, default 5
+        How many complexes the beam keeps at each level.
+    significance : float or None, default None
+        The level, such as 0.05, at which a rule must differ from chance.
+    negation : bool, default False
+        Whether to allow selectors `a != v`.
+    min_cover : float, default 1
+        The least weight of its own class that a complex must cover.
+    max_length : int or None, default None
+        The most levels that a search may take, and so the most selectors in a rule.
+    m : float, default 2
+        The weight of the prior in the m-estimate.
+    max_thresholds : int or None, default 32
+        The most thresholds to try on one numeric attribute.
+    class_sensitive : bool, default True
+        Whether a routine learns with the frequencies of the example's class, as published, or
+        with the overall ones.
+    min_piece : float, default 0.001
+        Fraction drops a piece that is less than this share of its example.
+    prune : bool, default False
+        Whether to learn a few short rules instead.
+    random_state : int, default 0
+        The seed of routine Random.
+
+    Attributes
+    ----------
+    rules_ : list of Rule
+        The rules, without the default rule.
+    default_rule_ : Rule
+    ordered_ : bool
+        Whether the rules are read in order.
+    routine_ : Routine
+    dropped_weight_ : float
+        The weight that Ignore or Fraction dropped in learning.
+
+    Examples
+    --------
+    >>> import learnkit as lk
+    >>> lk.CN4().fit(*lk.load("weather-nominal")).rules_[0]
+    IF outlook = sunny and humidity = high THEN play = no  [no: 3, yes: 0]
+    """
+
+    _steps = STEPS
+
+    def __init__(
+        self,
+        routine: str | Routine = "missing",
+        ordered: bool = False,
+        evaluation: str | Callable[[Floats], float] = "laplace",
+        star_size: int = 5,
+        *,
+        significance: float | None = None,
+        negation: bool = False,
+        min_cover: float = 1,
+        max_length: int | None = None,
+        m: float = 2,
+        max_thresholds: int | None = 32,
+        class_sensitive: bool = True,
+        min_piece: float = 0.001,
+        prune: bool = False,
+        random_state: Any = 0,
+    ) -> None:
+        self.routine = routine
+        self.ordered = ordered
+        self.evaluation = evaluation
+        self.star_size = star_size
+        self.significance = significance
+        self.negation = negation
+        self.min_cover = min_cover
+        self.max_length = max_length
+        self.m = m
+        self.max_thresholds = max_thresholds
+        self.class_sensitive = class_sensitive
+        self.min_piece = min_piece
+        self.prune = prune
+        self.random_state = random_state
+
+    def _learn(self, table: Table, record: Recorder) -> None:
+        self._check(table)
+        treatment = self._treatment_of(table)
+        examples, holes = treatment.for_learning(table)
+        record(Prepared(examples, None, treatment.routine, holes))
+        if examples.class_counts.any():
+            learn = learn_ordered if self.ordered else learn_unordered
+            learned = learn(examples, self._search(treatment, examples.class_counts), record)
+        else:
+            warn(
+                f"Routine {type(treatment.routine).__name__} left no example, as every row has an "
+                "unknown. The model is the default rule alone. Try another routine."
+            )
+            search = self._search(treatment, table.class_counts)
+            learned = Learned([], default_rule(table.class_counts, search), examples.dropped)
+        record(Finished(examples, None, tuple(learned.rules), learned.default))
+        self.rules_, self.default_rule_ = learned.rules, learned.default
+        self.ordered_ = bool(self.ordered)
+        self.routine_, self.dropped_weight_ = treatment.routine, float(learned.dropped)
+        self._treatment = treatment
+
+    def _treatment_of(self, table: Table) -> Treatment:
+        return Treatment(
+            table,
+            as_routine(self.routine),
+            class_sensitive=bool(self.class_sensitive),
+            negation=bool(self.negation),
+            max_thresholds=self.max_thresholds,
+            min_piece=self.min_piece,
+            seed=as_seed(self.random_state),
+        )
+
+    def _search(self, treatment: Treatment, class_counts: Floats) -> BeamSearch:
+        evaluation = Evaluation(self.evaluation, proportions(class_counts), self.m)
+        level = self.significance
+        critical = None if level is None else critical_value(level, len(class_counts))
+        return BeamSearch(
+            treatment, evaluation, self.star_size, self.min_cover, self.max_length, critical
+        )
+
+    def _fire(self, cases: Examples) -> classifying.Firing:
+        fire = classifying.fire_ordered if self.ordered_ else classifying.fire_unordered
+        return fire(self.rules_, self.default_rule_, cases)
+
+    def _classify(self, cases: pd.DataFrame) -> Floats:
+        examples, _ = self._treatment.for_classifying(self._cells(cases))
+        return classifying.add_votes(self._fire(examples))
+
+    def _reasons(self, case: pd.DataFrame) -> Iterator[Reason]:
+        examples, holes = self._treatment.for_classifying(self._cells(case))
+        return classifying.reasons(
+            self._fire(examples), holes, self._treatment, lambda a: self._why_unknown(case, a)
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row per rule, numbered from 1: its text, class, cover, precision and score."""
+        check_is_fitted(self)
+        rows = [
+            (r.text, r.label, r.tally.sum(), proportions(r.tally)[r.target], r.score)
+            for r in self.rules_
+        ]
+        index = pd.RangeIndex(1, len(rows) + 1, name="rule")
+        return pd.DataFrame(rows, index, ["text", "class", "cover", "precision", "score"])
+
+    def _text(self) -> str:
+        order = "ordered rule" if self.ordered_ else "unordered rule"
+        head = f"CN4 with routine {type(self.routine_).__name__}: {plural(len(self.rules_), order)}"
+        if self.dropped_weight_ > TOLERANCE:
+            head += f"; it dropped weight {amount(self.dropped_weight_)}"
+        width = len(str(len(self.rules_)))
+        lines = [f"{n:>{width}}. {rule}" for n, rule in enumerate(self.rules_, 1)]
+        return "\n".join([head, *lines, f"{'':{width}}  {self.default_rule_}"])
+
+    def _check(self, table: Table) -> None:
+        for flag in ("ordered", "negation", "class_sensitive", "prune"):
+            check_choice(flag, getattr(self, flag), (False, True))
+        if not callable(self.evaluation):
+            check_choice("evaluation", self.evaluation, EVALUATIONS, "a function of the counts")
+        if self.evaluation == "entropy" and not self.ordered:
+            raise ValueError("evaluation='entropy' is blind to the class. It needs ordered=True.")
+        check_number("star_size", self.star_size, 1, whole=True)
+        check_number("min_cover", self.min_cover, 0)
+        check_number("m", self.m, 0)
+        check_number("min_piece", self.min_piece, 0, 1)
+        if self.significance is not None:
+            check_number("significance", self.significance, 0, 1)
+        for name in ("max_length", "max_thresholds"):
+            if getattr(self, name) is not None:
+                check_number(name, getattr(self, name), 1, whole=True)
+        counts = table.class_counts
+        if counts.min() < self.min_cover - TOLERANCE:
+            warnings.warn(
+                f"Class {table.classes[counts.argmin()]} weighs {amount(counts.min())} in all, "
+                f"less than min_cover={self.min_cover}, so it can get no rule. "
+                "Scale sample_weight up, or lower min_cover.",
+                DataWarning,
+                stacklevel=5,
+            )

@@ -1,0 +1,117 @@
+"""How good is a complex? Each function scores many at once: a column of counts for each."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.special import chdtri, xlogy
+
+from learnkit.arithmetic import TOLERANCE, Floats, amount, first_max
+
+EVALUATIONS = ("laplace", "m-estimate", "entropy")
+
+
+def laplace(hits: Any, cover: Any, n_classes: int) -> Any:
+    """Precision, after adding one imaginary example of each class."""
+    return (hits + 1) / (cover + n_classes)
+
+
+def m_estimate(hits: Any, cover: Any, prior: Any, m: float) -> Any:
+    """Precision, after adding m imaginary examples spread like the training set."""
+    return (hits + m * prior) / (cover + m)
+
+
+def negated_entropy(counts: Floats) -> Any:
+    """0 for a pure complex, and lower the more its classes are mixed."""
+    p = counts / counts.sum(axis=0)
+    return xlogy(p, p).sum(axis=0) / np.log(2)
+
+
+def likelihood_ratio(counts: Floats, population: Floats) -> Any:
+    """G: how far the covered counts are from the same total spread like the population."""
+    present = population > 0
+    observed = counts[present]
+    expected = np.multiply.outer(population[present] / population.sum(), counts.sum(axis=0))
+    return 2 * xlogy(observed, observed / expected).sum(axis=0)
+
+
+def critical_value(significance: float, n_classes: int) -> float:
+    """The chi-square point that G must pass."""
+    return float(chdtri(max(n_classes - 1, 1), significance))
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """One of the evaluation functions, or the user's own, set up for one training set."""
+
+    method: str | Callable[[Floats], float]
+    prior: Floats
+    m: float = 2
+
+    @property
+    def name(self) -> str:
+        if isinstance(self.method, str):
+            return self.method
+        return getattr(self.method, "__name__", "own function")
+
+    @property
+    def needs_every_class(self) -> bool:
+        """Otherwise the weight of the complex's class and the total are enough."""
+        return self.method not in ("laplace", "m-estimate")
+
+    def __call__(self, hits: Any, cover: Any, label: Any, counts: Any = None) -> Any:
+        """Score complexes that cover `hits` of their class `label` among `cover` in all."""
+        if self.method == "laplace":
+            return laplace(hits, cover, len(self.prior))
+        if self.method == "m-estimate":
+            return m_estimate(hits, cover, self.prior[label], self.m)
+        if self.method == "entropy":
+            return negated_entropy(counts)
+        return self._own(counts, label)
+
+    def of(self, counts: Floats, label: int | None = None) -> float:
+        """The score of one complex, for the given class or for its majority."""
+        label = int(first_max(counts)) if label is None else label
+        if not counts.any():
+            return -np.inf
+        return float(np.ravel(self(counts[label], counts.sum(), label, counts[:, None]))[0])
+
+    def if_pure(self, hits: float, label: int) -> float:
+        """The score of a complex that covers this much of one class and nothing else."""
+        if self.needs_every_class:
+            return self.of(hits * (np.arange(len(self.prior)) == label), label)
+        return self(hits, hits, label)
+
+    def arithmetic(self, counts: Floats, label: int) -> str:
+        """How one complex's score comes about, with its numbers."""
+        hits, cover = amount(counts[label]), amount(counts.sum())
+        if self.method == "laplace":
+            working = f"({hits} + 1) / ({cover} + {len(self.prior)})"
+        elif self.method == "m-estimate":
+            m = amount(self.m)
+            working = f"({hits} + {m} × {amount(self.prior[label])}) / ({cover} + {m})"
+        elif self.method == "entropy":
+            shares = [f"{amount(n)}/{cover}" for n in counts if n > TOLERANCE]
+            working = " + ".join(f"{p} × log2({p})" for p in shares)
+        else:
+            ordered = [counts[label], *np.delete(counts, label)]
+            working = f"{self.name}([{', '.join(map(amount, ordered))}])"
+        return f"{working} = {self.of(counts, label):.3f}"
+
+    def _own(self, counts: Floats, label: Any) -> Floats:
+        """Call the user's function once for each distinct set of counts, its own class first."""
+        assert callable(self.method)
+        order = np.argsort(np.arange(len(counts))[:, None] != label, axis=0, kind="stable")
+        ordered = np.take_along_axis(counts, order, axis=0).round(12) + 0.0
+        distinct, which = np.unique(ordered.T, axis=0, return_inverse=True)
+        scores = np.empty(len(distinct))
+        for i, row in enumerate(distinct):
+            score = self.method(row.copy())
+            if not isinstance(score, int | float | np.number) or np.isnan(score):
+                raise ValueError(
+                    f"The evaluation function gave {score!r} for the counts {row.tolist()}. "
+                    "It must return one number, higher for a better complex."
+                )
+            scores[i] = score
+        return scores[which.ravel()]
