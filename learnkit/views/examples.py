@@ -1,0 +1,121 @@
+"""The examples: a table while they are few, and a grid of marks when they are many."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from learnkit.arithmetic import TOLERANCE, Floats, Ints, amount, plural
+from learnkit.table import Table
+from learnkit.views.markup import el, join, short, svg
+from learnkit.views.palette import chip, colour, outline
+from learnkit.views.pieces import UNKNOWN, data_table, muted, note, table_row
+
+TABLE_ROWS = 40  # more than this, and the table gives way to the grid
+TABLE_COLUMNS = 30
+GRID_MARKS = 1200
+
+
+def examples(
+    table: Table, left: Floats | None = None, lit: Floats | None = None, width: int = 340
+) -> Markup:
+    """The examples, each faded to the share of it that is `left`, and `lit` by a share."""
+    left = np.ones(len(table)) if left is None else left
+    lit = np.zeros(len(table)) if lit is None else lit
+    if len(table) <= TABLE_ROWS:
+        return example_table(table, left, lit)
+    return example_grid(table, left, lit, width)
+
+
+def fading(share: float) -> float:
+    """The opacity of an example of which a share is left. A part never looks like all or none."""
+    if share < TOLERANCE:
+        return 0.2
+    return 1.0 if share > 1 - TOLERANCE else round(0.36 + 0.4 * share + 1e-9, 1)
+
+
+def example_cells(table: Table, i: int) -> list[Any]:
+    """Example i as table cells: its row label, its values and its class."""
+    pairs = zip(table.attributes[:TABLE_COLUMNS], table.cells[i], strict=False)
+    values = [UNKNOWN if np.isnan(cell) else attribute.text(cell) for attribute, cell in pairs]
+    more = ["…"] * (len(table.attributes) > TABLE_COLUMNS)
+    return [muted(str(table.index[i])), *values, *more, chip(table.y[i], table.classes)]
+
+
+def example_header(table: Table) -> list[str]:
+    """The names above `example_cells`."""
+    names = [str(attribute.name) for attribute in table.attributes]
+    more = [f"{len(names) - TABLE_COLUMNS} more"] * (len(names) > TABLE_COLUMNS)
+    return ["", *names[:TABLE_COLUMNS], *more, str(table.target)]
+
+
+def example_table(table: Table, left: Floats, lit: Floats) -> Markup:
+    """A row for each example. A weight that is not 1 stands beside it."""
+    weighted = np.isnan(table.cells).any() or (table.weights != 1).any()
+
+    def row(i: int) -> Markup:
+        weight = amount(table.weights[i] * left[i])
+        if TOLERANCE < lit[i] < left[i] - TOLERANCE:
+            weight = f"{amount(table.weights[i] * lit[i])} of {weight}"
+        cells = example_cells(table, i) + [weight if weight not in ("0", "1") else ""] * int(
+            weighted
+        )
+        faded = left[i] < 1 - TOLERANCE and f"opacity:{short(fading(left[i]) + 0.08)}"
+        return table_row(cells, cls=lit[i] > TOLERANCE and "lk-lit", style=faded, data_example=i)
+
+    header = example_header(table) + [""] * int(weighted)
+    return el("div.lk-dense", data_table(header, map(row, range(len(table)))))
+
+
+def example_grid(table: Table, left: Floats, lit: Floats, width: int = 340) -> Markup:
+    """A mark for each example, in a band for each class."""
+    shown = sample(len(table))
+    pitch = 16 if len(shown) <= 160 else 13 if len(shown) <= 420 else 9
+
+    def band(r: int) -> Markup:
+        mine = table.y == r
+        weights = table.weights[mine]
+        text = f"{amount(weights @ left[mine])} of {amount(weights.sum())}"
+        if lit[mine].any():
+            text = join(el("span.lk-marked", f"{amount(weights @ lit[mine])} lit"), " ", text)
+        rows = shown[mine[shown]]
+        head = el("div.lk-band-head", chip(r, table.classes), muted(text))
+        return el("div.lk-band", head, marks(table.y[rows], left[rows], lit[rows], width, pitch))
+
+    return join(map(band, range(len(table.classes))), sample_note(len(table)))
+
+
+def marks(y: Sequence[int] | Ints, left: Floats, lit: Floats, width: int, pitch: int) -> Markup:
+    """Rows of marks. Those that look alike share a path, which keeps a frame small."""
+    across, radius = max(width // pitch, 1), pitch * 0.32
+    paths: dict[tuple[int, float], list[str]] = {}
+    halos = []
+    for at, r in enumerate(y):
+        x, top = pitch * (at % across), pitch * (at // across)
+        shape = outline(r, x + pitch / 2, top + pitch / 2, radius)
+        paths.setdefault((r, fading(left[at])), []).append(shape)
+        if lit[at] > TOLERANCE:
+            halos.append(f"M{x + 0.5} {top + 0.5}h{pitch - 1}v{pitch - 1}h-{pitch - 1}z")
+    return svg(
+        across * pitch,
+        max(-(-len(y) // across), 1) * pitch,
+        el("path.lk-halo", d="".join(halos)),
+        (
+            el("path", d="".join(d), fill=colour(r), opacity=o)
+            for (r, o), d in sorted(paths.items())
+        ),
+        label=plural(len(y), "example"),
+    )
+
+
+def sample(rows: int, most: int = GRID_MARKS) -> Ints:
+    """The positions of all the rows or, if they are too many to draw, of evenly spaced ones."""
+    return np.arange(rows) if rows <= most else np.arange(most) * rows // most
+
+
+def sample_note(rows: int, most: int = GRID_MARKS) -> Markup | None:
+    """Say so if only a sample is drawn."""
+    if rows <= most:
+        return None
+    return note(f"{most:,} of the {rows:,} examples are drawn. The numbers count them all.")

@@ -1,0 +1,93 @@
+"""The one custom widget: it shows a frame of HTML and reports clicks."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from anywidget import AnyWidget
+from markupsafe import Markup
+from traitlets import Float, Unicode, observe
+
+from learnkit import views
+from learnkit.coding import DataWarning
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def bundle(widget: Any, text: str, picture: Markup) -> dict[str, Any]:
+    """What a cell's output holds: the live widget, and a still for readers with no kernel."""
+    live = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
+    return {"text/plain": text, "text/html": str(views.still(picture)), WIDGET_VIEW: live}
+
+
+class Frame(AnyWidget):
+    """Shows `html`, and calls `on_click` with the `data-click` value of a clicked element."""
+
+    _esm = (Path(views.__file__).parent / "frame.js").read_text(encoding="utf-8")
+    _css = views.stylesheet()
+
+    html = Unicode().tag(sync=True)
+    message = Unicode().tag(sync=True)  # HTML above the frame: an error or warnings
+    busy = Unicode().tag(sync=True)
+    progress = Float(None, allow_none=True).tag(sync=True)
+
+    def __init__(self, on_click: Callable[[str], None] | None = None, **traits: Any) -> None:
+        super().__init__(**traits)
+        self._on_click, self._guarded = on_click, False
+        self.on_msg(self._receive)
+
+    def _receive(self, _: Any, content: dict[str, Any], buffers: Any) -> None:
+        if self._on_click and "click" in content:
+            with self.guard():
+                self._on_click(str(content["click"]))
+
+    @contextmanager
+    def guard(self, busy: str = "") -> Iterator[None]:
+        """Show a sign during some work, and then its error or warnings: Jupyter only logs them."""
+        if self._guarded:  # the outer guard reports, and an error must end its work too
+            self.busy = busy or self.busy
+            yield
+            return
+        self.busy, self._guarded = busy, True
+        said: dict[str, str] = {}
+        try:
+            with warnings.catch_warnings(record=True) as caught:
+                warnings.simplefilter("always", DataWarning)
+                yield
+            said = {str(w.message): "lk-lit" for w in caught if w.category is DataWarning}
+        except (ValueError, TypeError) as error:
+            said = {str(error): "lk-bad"}
+        except Exception as error:
+            said = {f"{type(error).__name__}: {error}": "lk-bad"}
+        finally:
+            lines = [views.el("div.lk-message", text, cls=tone) for text, tone in said.items()]
+            self.message = str(views.stack(lines)) if lines else ""
+            self.busy, self.progress, self._guarded = "", None, False
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"
+
+    def _repr_mimebundle_(self, **_: Any) -> Any:
+        return bundle(self, repr(self), Markup(self.html))
+
+
+class Viewer(Frame):
+    """The view of one thing, drawn again with whatever was clicked as its `pick`."""
+
+    pick = Unicode()
+
+    def __init__(self, thing: Any) -> None:
+        self.thing = thing
+        super().__init__(self._toggle, html=str(views.view(thing)))
+
+    def _toggle(self, value: str) -> None:
+        self.pick = "" if value == self.pick else value
+
+    @observe("pick")
+    def _redraw(self, _: Any) -> None:
+        self.html = str(views.view(self.thing, self.pick))
+
+    def __repr__(self) -> str:
+        return f"<Picture of {type(self.thing).__name__}>"

@@ -1,0 +1,188 @@
+"""A real JupyterLab in a real Chromium, for the browser tests and for screenshots.
+
+with JupyterLab() as lab:
+    lab.run("import learnkit as lk", "lk.show(lk.load('labor')[0])")
+    lab.screenshots("/tmp/labor", cell=1)  # labor-light.png and labor-dark.png
+"""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import nbformat
+from playwright.sync_api import sync_playwright
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+SETTINGS = {
+    "notebook-extension/tracker": {"windowingMode": "none"},
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "docmanager-extension/plugin": {"autosave": False},
+    "statusbar-extension/plugin": {"visible": False},
+    "cell-toolbar-extension/plugin": {"showToolbar": False},
+}
+NOTEBOOK = "window.jupyterapp.shell.currentWidget"
+CURRENT = ".jp-NotebookPanel:not(.lm-mod-hidden)"
+
+
+class JupyterLab:
+    """One server and one browser. `page` is Playwright's; `folder` is the kernel's folder.
+
+    The default window leaves a cell's output about 900 pixels wide.
+    """
+
+    def __init__(self, width=1090, height=1100, scale=1):
+        self._window = {"viewport": {"width": width, "height": height}}
+        self._window["device_scale_factor"] = scale
+        self._opened = 0
+
+    def __enter__(self):
+        with ExitStack() as stack:
+            home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            self.folder = home / "notebooks"
+            self.folder.mkdir()
+            token = secrets.token_hex(16)
+            server = self._serve(home, token)
+            stack.callback(server.wait)
+            stack.callback(server.terminate)
+            playwright = stack.enter_context(sync_playwright())
+            self.browser = playwright.chromium.launch(executable_path=CHROMIUM)
+            stack.callback(self.browser.close)
+            self.page = self.browser.new_page(**self._window)
+            self.page.set_default_timeout(60_000)
+            self.page.goto(f"{self._address(home, server)}lab?token={token}")
+            self.page.wait_for_function("window.jupyterapp?.restored.then(() => true)")
+            self.page.wait_for_selector("#jupyterlab-splash", state="detached")
+            self.page.evaluate("window.jupyterapp.shell.collapseLeft()")
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *_):
+        self._stack.close()
+
+    def _serve(self, home, token):
+        for name, values in SETTINGS.items():
+            file = home / "settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(json.dumps(values))
+        folders = {
+            "JUPYTERLAB_SETTINGS_DIR": "settings",
+            "JUPYTERLAB_WORKSPACES_DIR": "workspaces",
+            "JUPYTER_CONFIG_DIR": "config",
+            "JUPYTER_DATA_DIR": "data",
+            "JUPYTER_RUNTIME_DIR": "runtime",
+            "IPYTHONDIR": "ipython",
+        }
+        env = os.environ | {name: str(home / folder) for name, folder in folders.items()}
+        command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"]
+        command += ["--ip=127.0.0.1", "--port=0", "--LabApp.expose_app_in_browser=True"]
+        command += ["--LabApp.extension_manager=readonly"]  # the default asks the network
+        with (home / "log").open("w") as log:
+            env["JUPYTER_TOKEN"] = token
+            return subprocess.Popen(command, cwd=self.folder, env=env, stdout=log, stderr=log)
+
+    def _address(self, home, server):
+        deadline = time.monotonic() + 120
+        while server.poll() is None and time.monotonic() < deadline:
+            for file in (home / "runtime").glob("jpserver-*.json"):
+                if (text := file.read_text()).endswith("}"):
+                    return json.loads(text)["url"]
+            time.sleep(0.1)
+        raise RuntimeError(f"JupyterLab did not start:\n{(home / 'log').read_text()}")
+
+    def command(self, name, **arguments):
+        """Run a JupyterLab command and wait for it."""
+        script = "async ([name, args]) => { await window.jupyterapp.commands.execute(name, args) }"
+        self.page.evaluate(script, [name, arguments])
+
+    def run(self, *cells):
+        """Run these cells in a new notebook. The kernel is kept, which spares its imports."""
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+        if self._opened and self._scratch:
+            script = f"""cells => {{
+                const model = {NOTEBOOK}.content.model.sharedModel, old = model.cells.length;
+                model.insertCells(old, cells.map(source => ({{cell_type: "code", source}})));
+                model.deleteCellRange(0, old);
+            }}"""
+            self.page.evaluate(script, cells)
+        else:
+            self._open(nbformat.writes(notebook), kernel=True)
+        self._scratch = True
+        self._run_all()
+
+    def open(self, path, run=True):
+        """Open a copy of a notebook file in a new kernel, or with none and untrusted."""
+        self._open(Path(path).read_text(encoding="utf-8"), kernel=run)
+        self._scratch = False
+        if run:
+            self._run_all()
+
+    def _open(self, text, kernel):
+        self.page.evaluate(f"""async () => {{
+            const panel = {NOTEBOOK};
+            if (panel?.sessionContext) {{ await panel.sessionContext.shutdown(); panel.dispose() }}
+        }}""")
+        self._opened += 1
+        name = f"notebook-{self._opened}.ipynb"
+        (self.folder / name).write_text(text, encoding="utf-8")
+        if kernel:
+            self.command("docmanager:open", path=name, factory="Notebook")
+        else:
+            preference = {"shouldStart": False, "shouldReuse": False}
+            self.command("docmanager:open", path=name, kernelPreference=preference)
+        self.page.wait_for_selector(f"{CURRENT} .jp-Cell")
+        if kernel:
+            self.page.wait_for_function(f"""() => {{
+                const kernel = {NOTEBOOK}.sessionContext?.session?.kernel;
+                return kernel?.connectionStatus === "connected" && kernel.status === "idle";
+            }}""")
+
+    def _run_all(self):
+        self.command("notebook:run-all-cells")
+        outputs = self.page.evaluate(
+            f"{NOTEBOOK}.content.model.toJSON().cells.flatMap(cell => cell.outputs ?? [])"
+        )
+        for output in outputs:
+            if output["output_type"] == "error":
+                raise AssertionError("A cell failed:\n" + "\n".join(output["traceback"]))
+        live = sum("widget-view" in "".join(output.get("data", ())) for output in outputs)
+        drawn = f"{CURRENT} .jp-OutputArea-output:has(.lk-stage, .jupyter-widgets)"
+        self.page.wait_for_function(
+            "([drawn, live]) => document.querySelectorAll(drawn).length >= live", arg=[drawn, live]
+        )
+
+    def output(self, cell=-1):
+        """A locator of a cell's last output. Cells count from 0; -1 is the last with an output."""
+        cells = self.page.locator(f"{CURRENT} .jp-Cell")
+        return (cells if cell == -1 else cells.nth(cell)).locator(".jp-OutputArea-output").last
+
+    def theme(self, name):
+        """Switch to "light" or "dark"."""
+        full = f"JupyterLab {name.title()}"
+        if self.page.evaluate("document.body.dataset.jpThemeName") != full:
+            self.command("apputils:change-theme", theme=full)
+            self.page.wait_for_selector(f'body[data-jp-theme-name="{full}"]', state="attached")
+            self.page.wait_for_selector("#jupyterlab-splash", state="detached")
+
+    def screenshot(self, path, cell=-1):
+        """Save a picture of a cell's output, however tall it is."""
+        output, window = self.output(cell), self.page.viewport_size
+        height = int(output.bounding_box()["height"]) + 250
+        self.page.set_viewport_size(window | {"height": max(height, window["height"])})
+        self.page.mouse.move(0, 0)
+        output.evaluate("element => element.scrollIntoView({block: 'center'})")
+        output.screenshot(path=path, animations="disabled")
+        self.page.set_viewport_size(window)
+
+    def screenshots(self, stem, cell=-1):
+        """Save STEM-dark.png and STEM-light.png."""
+        for name in ("dark", "light"):
+            self.theme(name)
+            self.screenshot(f"{stem}-{name}.png", cell)
