@@ -1,0 +1,160 @@
+"""The information gain of every test on the cases that have a value for it.
+
+A NumPy call costs more than the arithmetic of a small node, so several nodes are counted at once.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from learnkit.arithmetic import TOLERANCE, Bools, Floats, Ints
+from learnkit.table import Table
+from learnkit.trees.cases import Cases
+
+ROOM = 2**17  # the numbers to work on at a time; more only spills out of the processor's cache
+
+
+def plogp(weight: Floats) -> Floats:
+    """weight × log2(weight), which is 0 at 0."""
+    return weight * np.log2(weight + 1e-300)
+
+
+def information(counts: Floats) -> Floats:
+    """The entropy in bits of the class counts along the first axis, times their total weight."""
+    return plogp(counts.sum(axis=0)) - plogp(counts).sum(axis=0)
+
+
+class Batch:
+    """The cases of several nodes, one node after another."""
+
+    def __init__(self, nodes: Sequence[Cases]) -> None:
+        self.nodes = nodes
+        self.rows = np.concatenate([cases.rows for cases in nodes])
+        self.weights = np.concatenate([cases.weights for cases in nodes])
+        self.sizes = np.array([len(cases.rows) for cases in nodes])
+        self.ends = self.sizes.cumsum()
+        self.starts = self.ends - self.sizes
+        self.node = np.arange(len(nodes)).repeat(self.sizes)  # of each case
+
+
+class Tally(NamedTuple):
+    """The best test on each attribute, over the cases with a value. Each is attributes × nodes."""
+
+    share: Floats  # K/W: how much of the node's weight has a value
+    gain: Floats
+    split: Floats  # the split information
+    admissible: Bools
+    low: Floats  # a numeric test cuts between these two values
+    high: Floats
+
+
+class Counter:
+    """Counts the classes under every outcome of every test."""
+
+    def __init__(self, table: Table, min_weight: float) -> None:
+        self.table, self.enough = table, min_weight - TOLERANCE
+        testable = [(a, each) for a, each in enumerate(table.attributes) if each.testable]
+        self.symbolic = np.array([a for a, each in testable if not each.numeric], np.intp)
+        self.numeric = np.array([a for a, each in testable if each.numeric], np.intp)
+        # All symbolic values stand in one row of slots, and the last slot takes every unknown.
+        sizes = np.array([len(each.values) for _, each in testable if not each.numeric], np.intp)
+        self.first_slot, self.n_slots = sizes.cumsum() - sizes, int(sizes.sum()) + 1
+        self.slots = self._slots(table.cells.T)
+        # Numbers are sorted by their rank among all the table's numbers, with unknown last.
+        cells = table.cells.T[self.numeric]
+        self.numbers, ranks = np.unique(np.append(cells, np.nan), return_inverse=True)
+        self.ranks = ranks[:-1].reshape(cells.shape)
+
+    def room(self, cases: Cases) -> int:
+        """About how many numbers it takes to count one node."""
+        per_case = len(self.symbolic) + len(self.numeric) * len(self.table.classes)
+        return len(cases.rows) * per_case + self.n_slots * len(self.table.classes)
+
+    def tally(self, batch: Batch, filled: Floats | None = None) -> Tally:
+        """Count the known cells of a batch, or else its `filled` cells (attributes × cases)."""
+        found = np.zeros((6, len(self.table.attributes), len(batch.nodes)))
+        if len(self.symbolic):
+            found[:4, self.symbolic] = self._by_value(batch, filled)
+        at_a_time = max(1, ROOM // (len(batch.rows) * len(self.table.classes)))
+        for first in range(0, len(self.numeric), at_a_time):
+            some = slice(first, first + at_a_time)
+            found[:, self.numeric[some]] = self._by_threshold(batch, filled, some)
+        K, removed, outcomes, admissible, low, high = found
+        W = np.add.reduceat(batch.weights, batch.starts)
+        per_case = 1 / np.maximum(K, TOLERANCE)
+        split = (plogp(K) - outcomes) * per_case
+        gain = np.maximum(removed, 0) * per_case
+        return Tally(np.minimum(K / W, 1), gain, split, admissible > 0, low, high)
+
+    def _by_value(self, batch: Batch, filled: Floats | None) -> tuple[Floats | Bools, ...]:
+        """Symbolic tests: K, information removed, Σ plogp(outcome weight), and admissibility."""
+        counts = self._count(batch, self.slots.take(batch.rows, axis=1))
+        sizes = counts.sum(axis=0)
+        admissible = np.add.reduceat(sizes >= self.enough, self.first_slot) >= 2
+        if filled is not None:
+            counts = self._count(batch, self._slots(filled))
+            sizes = counts.sum(axis=0)
+        known = np.add.reduceat(counts, self.first_slot, axis=1)
+        after = np.add.reduceat(information(counts), self.first_slot)
+        outcomes = np.add.reduceat(plogp(sizes), self.first_slot)
+        return known.sum(axis=0), information(known) - after, outcomes, admissible
+
+    def _count(self, batch: Batch, slots: Ints) -> Floats:
+        """The weight of each class with each value at each node: classes × values × nodes."""
+        R, S, N = len(self.table.classes), self.n_slots, len(batch.nodes)
+        place = slots * N + (self.table.y[batch.rows] * (S * N) + batch.node)
+        weights = batch.weights[None].repeat(len(slots), axis=0)
+        counts = np.bincount(place.ravel(), weights.ravel(), R * S * N).astype(float, copy=False)
+        return counts.reshape(R, S, N)[:, :-1]
+
+    def _slots(self, cells: Floats) -> Ints:
+        slots = cells[self.symbolic] + self.first_slot[:, None]
+        return np.fmin(slots, self.n_slots - 1).astype(np.intp)  # fmin passes over NaN
+
+    def _by_threshold(
+        self, batch: Batch, filled: Floats | None, some: slice
+    ) -> tuple[Floats | Bools, ...]:
+        """The same for numeric tests, with the two values on either side of the best cut."""
+        unknown, n = len(self.numbers) - 1, len(batch.rows)
+        ranks = known = self.ranks[some].take(batch.rows, axis=1)
+        if filled is not None:
+            ranks = self.numbers.searchsorted(filled[self.numeric[some]])
+        line = np.arange(len(ranks))[:, None]
+        order = (ranks + batch.node * len(self.numbers)).argsort(axis=1)  # by node, then value
+        ranks = ranks.take(order + line * n)
+
+        # The class counts on each side of a cut after each case: classes × attributes × cases.
+        by_class = np.zeros((len(self.table.classes), n))
+        by_class[self.table.y[batch.rows], np.arange(n)] = batch.weights
+        below, above = _either_side(by_class.take(order, axis=1) * (ranks < unknown), batch)
+        left, right = below.sum(axis=0), above.sum(axis=0)
+        after = information(below) + information(above)
+
+        if filled is None:
+            possible = np.minimum(left, right) >= self.enough
+        else:
+            weights = np.where(known < unknown, batch.weights, 0).take(order + line * n)
+            possible = np.minimum(*_either_side(weights, batch)) >= self.enough
+        possible[:, :-1] &= ranks[:, :-1] != ranks[:, 1:]
+
+        # The highest gain leaves the least information. A tie goes to the lowest threshold.
+        after[~possible] = np.inf
+        least = np.minimum.reduceat(after, batch.starts, axis=1).repeat(batch.sizes, axis=1)
+        is_best = after <= least + TOLERANCE * (left + right)
+        cut = np.minimum.reduceat(np.where(is_best, np.arange(n), n), batch.starts, axis=1)
+        cut += line * n
+        left, right, admissible = left.take(cut), right.take(cut), possible.take(cut)
+        before = information(below.take(batch.ends - 1, axis=2))
+        removed = np.where(admissible, before - after.take(cut), 0)
+        low, high = self.numbers[ranks.take([cut, cut + 1], mode="clip")]
+        return left + right, removed, plogp(left) + plogp(right), admissible, low, high
+
+
+def _either_side(weights: Floats, batch: Batch) -> tuple[Floats, Floats]:
+    """Along the last axis, the sum up to and with each case, and after it, within its node."""
+    running = np.zeros((*weights.shape[:-1], weights.shape[-1] + 1))
+    weights.cumsum(axis=-1, out=running[..., 1:])
+    start = running.take(batch.starts, axis=-1).repeat(batch.sizes, axis=-1)
+    end = running.take(batch.ends, axis=-1).repeat(batch.sizes, axis=-1)
+    return running[..., 1:] - start, end - running[..., 1:]

@@ -1,0 +1,85 @@
+"""The one tree-building program. The letters of the package decide the rest."""
+
+import numpy as np
+
+from learnkit import limits
+from learnkit.arithmetic import TOLERANCE, Floats
+from learnkit.table import Table
+from learnkit.tracing import Recorder
+from learnkit.trees.cases import Cases, Subsets
+from learnkit.trees.counting import ROOM, Batch, Counter
+from learnkit.trees.evaluating import Evaluating
+from learnkit.trees.nodes import Node, Tree
+from learnkit.trees.partitioning import Partitioning
+from learnkit.trees.steps import Evaluated, LeafMade, Partitioned
+
+Waiting = list[tuple[int, Subsets, int]]  # a node's number, its parent's subsets, and its branch
+
+
+def grow(
+    table: Table, evaluate: Evaluating, partition: Partitioning, min_weight: float, record: Recorder
+) -> Tree:
+    """Make each node a leaf, or select a test, divide the cases and do the same to each subset."""
+    tree: Tree = {}
+    waiting: Waiting = []
+
+    def add_nodes(subsets: Subsets, parent_counts: Floats) -> None:
+        """A new node for each subset: a leaf at once, or one that waits for a test."""
+        for b, counts in enumerate(subsets.class_counts(table)):
+            number = len(tree)
+            tree[number] = Node(counts, parent_counts)
+            if not (why := why_leaf(counts.tolist(), min_weight)):
+                waiting.append((number, subsets, b))
+            elif record:
+                record(LeafMade(table, number, tree[number], why))
+
+    everything = Cases(np.arange(len(table)), table.weights)
+    add_nodes(Subsets(everything, np.zeros(len(table), np.intp), 1, None), table.class_counts)
+    while waiting:
+        numbers, batch = _next_batch(waiting, evaluate.counter)
+        for number, cases, scores in zip(numbers, batch.nodes, evaluate(batch), strict=True):
+            node, winner = tree[number], scores.winner()
+            if record:
+                record(Evaluated(table, number, node, cases, scores))
+            if winner is None:
+                if record:
+                    record(LeafMade(table, number, node, "no test"))
+                continue
+            node, subsets = partition(number, node, scores.test(winner, table), cases)
+            children = tuple(range(len(tree), len(tree) + subsets.n_branches))
+            _check_size(children[-1] + 1, partition.letter)
+            tree[number] = node = node._replace(children=children)
+            if record:
+                record(Partitioned(table, number, node, subsets, partition.letter))
+            add_nodes(subsets, node.counts)
+    return tree
+
+
+def why_leaf(counts: list[float], min_weight: float) -> str | None:
+    """Why a node with these class counts is a leaf whatever the tests, if it is."""
+    weight = sum(counts)
+    if not weight:
+        return "empty"
+    if weight - max(counts) <= TOLERANCE * weight:
+        return "pure"
+    return "light" if weight < 2 * min_weight - TOLERANCE else None
+
+
+def _next_batch(waiting: Waiting, counter: Counter) -> tuple[list[int], Batch]:
+    """As many nodes as can be counted at once. Taking the newest keeps few cases in memory."""
+    numbers, nodes, room = [], [], ROOM
+    while waiting and room > 0:
+        number, subsets, b = waiting.pop()
+        numbers.append(number)
+        nodes.append(subsets[b])
+        room -= counter.room(nodes[-1])
+    return numbers[::-1], Batch(nodes[::-1])
+
+
+def _check_size(nodes: int, letter: str) -> None:
+    if nodes > limits.MAX_TREE_NODES:
+        copies = ", or partition by another letter than a, which copies cases" * (letter == "a")
+        raise ValueError(
+            f"The tree is past the limit of {limits.MAX_TREE_NODES:,} nodes. "
+            f"Raise min_weight, or drop columns with very many values{copies}."
+        )

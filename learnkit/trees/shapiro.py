@@ -1,0 +1,66 @@
+"""Shapiro's method: learn each attribute from the others, and so guess its unknown values."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from copy import copy
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from learnkit import limits
+from learnkit.arithmetic import Floats, first_max
+from learnkit.table import Attribute, Table
+from learnkit.tracing import SILENT
+from learnkit.trees.values import equal_frequency
+
+if TYPE_CHECKING:
+    from learnkit.trees.tree import DecisionTree
+
+    AttributeTrees = dict[Hashable, DecisionTree]
+
+
+def grow_attribute_trees(table: Table, learner: DecisionTree) -> AttributeTrees:
+    """A tree for each attribute that can be tested, by its name."""
+    trees = {}
+    for a, attribute in enumerate(table.attributes):
+        if attribute.testable:
+            task = _predicting(table, a)
+            trees[attribute.name] = copy(learner)._fit(task.X, task, SILENT)
+    return trees
+
+
+def guess(trees: AttributeTrees, attribute: Attribute, a: int, cells: Floats) -> Floats:
+    """The most likely value of the attribute in column a, for each of some coded cases."""
+    tree = trees[attribute.name]
+    best = first_max(tree._proba(np.delete(cells, a, axis=1), "f"))
+    return tree.classes_[best] if attribute.numeric else best.astype(float)
+
+
+def fill_in(table: Table, trees: AttributeTrees) -> Floats:
+    """A copy of the table's cells, with each unknown guessed from the known cells of its row."""
+    cells = table.cells.copy()
+    for a, attribute in enumerate(table.attributes):
+        if attribute.testable and (unknown := np.isnan(cells[:, a])).any():
+            cells[unknown, a] = guess(trees, attribute, a, table.cells[unknown])
+    return cells
+
+
+def _predicting(table: Table, a: int) -> Table:
+    """The cases with attribute a known, with a as their class. The real class is left out."""
+    attribute = table.attributes[a]
+    if len(attribute.values) > limits.MAX_CLASSES:
+        raise ValueError(
+            f"Shapiro's method predicts each column as a class, and {attribute.name!r} has "
+            f"{len(attribute.values):,} values, past the limit of {limits.MAX_CLASSES} classes. "
+            "Drop that column, or choose a package without s."
+        )
+    known = table.take(~np.isnan(table.cells[:, a]))
+    if attribute.numeric:
+        classes, y = equal_frequency(known.cells[:, a], known.weights)
+    else:
+        classes, y = np.fromiter(attribute.values, object), known.cells[:, a].astype(np.intp)
+    others = [b for b in range(len(table.attributes)) if b != a]
+    attributes = tuple(table.attributes[b] for b in others)
+    cells, X = known.cells[:, others], known.X.iloc[:, others]
+    return Table(attributes, classes, cells, y, known.weights, X, attribute.name)
