@@ -1,0 +1,132 @@
+"""Where the table stands among a file's rows: its header, its columns and its examples."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from learnkit.coding import warn
+from learnkit.readers.delimited import HEADROOM
+from learnkit.readers.numbers import is_number
+from learnkit.readers.sheet import Cell, Row, Sheet, as_text, check_size, listed
+
+TOTAL = re.compile(r"((grand|sub) ?)?(totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
+
+
+def find_table(rows: list[Row], header: bool, separator: str | None) -> Sheet:
+    """The table in some rows of separated text or, with no separator, of a workbook."""
+    if header:
+        rows = _below_titles(rows)
+    if separator:
+        _check_widths(rows, header)
+    cells = grid(rows, max(extent(row) for _, row in rows))
+    used = np.flatnonzero((cells != "").any(axis=0))
+    if header:
+        cells = cells[:, used]
+        names, cells = [as_text(cell) for cell in cells[0]], cells[1:]
+    else:
+        cells = cells if separator else cells[:, used[0] :]
+        names = [f"x{a}" for a in range(cells.shape[1])]
+
+    named = [name or f"x{a}" for a, name in enumerate(names)]
+    sheet = Sheet(named, cells, separator=separator, typed=not separator, headerless=not header)
+    if not names[0] and len(set(cells[:, 0])) == len(cells):
+        sheet.kinds[named[0]] = "row labels"  # as pandas and R write them
+    nameless = [new for new in named if new not in names and new not in sheet.kinds]
+    if nameless:
+        warn(f"Line {rows[0][0]} gives some columns no name, so they are {listed(nameless)}.")
+    if header:
+        _check_header(rows)
+    _check_total(rows)
+    return sheet
+
+
+def grid(rows: list[Row], width: int) -> NDArray[np.object_]:
+    """Rows as an array, cut or padded with empty cells to one width."""
+    check_size(len(rows) - 1, width)
+    cells = np.full((len(rows), width), "", dtype=object)
+    for i, (_, row) in enumerate(rows):
+        cells[i, : len(row)] = row[:width]
+    return cells
+
+
+def extent(row: list[Cell]) -> int:
+    """The length of a row without the empty cells at its end."""
+    length = len(row)
+    while length and row[length - 1] == "":
+        length -= 1
+    return length
+
+
+def ragged(line: int, row: list[Cell], width: int) -> ValueError:
+    """The error for a row with too many cells or too few."""
+    found = len(row) if len(row) < width else extent(row)
+    return ValueError(
+        f"Line {line} has {found} cell{'s' * (found != 1)} ({listed(row, 4)}) where the table has "
+        f"{width} columns. Give it a cell for each column, with ? for an unknown, and put quotes "
+        "around a cell that holds the separator."
+    )
+
+
+def _filled(row: list[Cell]) -> int:
+    return len(row) - row.count("")
+
+
+def _below_titles(rows: list[Row]) -> list[Row]:
+    """The rows from the header on."""
+    top = [row for _, row in rows[:HEADROOM]]
+    start = next((i for i, row in enumerate(top) if _filled(row) > 1 or _spares_first(row, top)), 0)
+    first = top[start]
+    if _spares_first(first, top):
+        return rows[start:]
+    # Export details or group names are narrower than the table, and the real names follow them.
+    widest = max(range(start, len(top)), key=lambda i: _filled(top[i]))
+    below = top[widest + 1 :]
+    wider = sum(_filled(row) > _filled(first) for row in below)
+    if widest > start and 2 * wider >= len(below) > 0 and not _data_cells(top[widest], below):
+        warn(
+            f"Took line {rows[widest][0]} for the column names, and skipped what stands above it: "
+            f"{listed(cell for row in top[:widest] for cell in row if cell != '')}."
+        )
+        return rows[widest:]
+    return rows[start:]
+
+
+def _spares_first(row: list[Cell], top: list[list[Cell]]) -> bool:
+    """Whether a row fills every column but the first, as a header over row labels does."""
+    return row[0] == "" and _filled(row) + 1 == max(map(extent, top))
+
+
+def _data_cells(row: list[Cell], below: list[list[Cell]]) -> int:
+    """How many cells of a row look like data: numbers, unknowns, or values that recur below."""
+    return sum(
+        cell == "?" or is_number(cell) or any(other[a : a + 1] == [cell] for other in below)
+        for a, cell in enumerate(row)
+        if cell != ""
+    )
+
+
+def _check_widths(rows: list[Row], header: bool) -> None:
+    """Refuse a ragged row. Empty cells at a row's end are harmless."""
+    width = extent(rows[0][1])
+    if not header:  # the first row may end in an unknown
+        width = min(len(rows[0][1]), max(extent(row) for _, row in rows))
+    for line, row in rows:
+        if len(row) < width or extent(row) > width:
+            raise ragged(line, row, width)
+
+
+def _check_header(rows: list[Row]) -> None:
+    line, names = rows[0]
+    if 2 * _data_cells(names, [row for _, row in rows[1:HEADROOM]]) > _filled(names):
+        warn(
+            f"Took line {line} for the column names, but it looks like data: {listed(names)}. "
+            "If the file has no row of names, read it with header=False (--no-header)."
+        )
+
+
+def _check_total(rows: list[Row]) -> None:
+    line, row = rows[-1]
+    a, word = next((a, cell) for a, cell in enumerate(row) if cell != "")
+    if TOTAL.fullmatch(as_text(word)) and not any(r[a : a + 1] == [word] for _, r in rows[:-1]):
+        warn(f"Line {line} starts with {word!r}. If it is a summary and no example, delete it.")

@@ -1,0 +1,102 @@
+"""A file's cells as they were written, before anything is decided about them."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from numbers import Integral
+from typing import Any
+
+from numpy.typing import NDArray
+
+from learnkit import limits
+from learnkit.arithmetic import exact
+
+Cell = str | float  # a float is a workbook's true number
+Row = tuple[int, list[Cell]]  # with the line on which it starts
+
+# As many as the largest text file holds, at one character and one separator each.
+MAX_CELLS = limits.MAX_FILE_BYTES // 2
+PADDING = " \t\r\n\0\x1a\xa0\u2007\u200b\u202f\u3000\ufeff"
+
+
+@dataclass
+class Sheet:
+    """Named columns of cells, with whatever the file declares about them."""
+
+    names: list[str]
+    cells: NDArray[Any]  # rows × columns; None is an unknown in every format
+    kinds: dict[str, str] = field(default_factory=dict)  # numeric, symbolic, date or meta
+    target: str | None = None
+    markers: tuple[str, ...] = ("", "?")  # how this format writes an unknown
+    separator: str | None = None  # None where the cells are not separated text
+    typed: bool = False  # a workbook, which tells a number from text that looks like one
+    headerless: bool = False
+
+    def __post_init__(self) -> None:
+        check_size(*self.cells.shape)
+        if not len(self.cells):
+            raise ValueError(
+                f"The file has column names ({listed(self.names)}) but no rows below them."
+            )
+        if twice := [name for name, count in Counter(self.names).items() if count > 1]:
+            raise ValueError(
+                f"The file has a duplicate column name, {twice[0]!r}. Rename one of them or, if "
+                "the file has no row of names, read it with header=False (--no-header)."
+            )
+
+    def column(self, name: str) -> NDArray[Any]:
+        """The cells of one column."""
+        return self.cells[:, self.names.index(name)]
+
+
+def find(wanted: Any, names: Sequence[str], option: str, noun: str = "column") -> str:
+    """The name that the user means: as typed, in another letter case, or by position."""
+    if wanted in names:
+        return wanted
+    if isinstance(wanted, Integral) and not isinstance(wanted, bool):
+        if -len(names) <= int(wanted) < len(names):
+            return names[int(wanted)]
+        raise ValueError(f"{option}: there is no {noun} {wanted}. Give 0 to {len(names) - 1}.")
+    alike = [name for name in names if folded(name) == folded(str(wanted))]
+    if len(alike) == 1:
+        return alike[0]
+    raise ValueError(
+        f"{option}: the file has no {noun} {wanted!r}. Choose from: {listed(alike or names, 40)}."
+    )
+
+
+def check_size(rows: int, columns: int) -> None:
+    """Refuse a table past a limit, however small its file."""
+    limits.check_size(rows, columns)
+    check_cells(rows * columns)
+
+
+def check_cells(cells: int) -> None:
+    """Refuse more cells than the limit."""
+    if cells > MAX_CELLS:
+        raise ValueError(
+            f"The table is past the limit of {MAX_CELLS:,} cells. Use fewer rows or columns."
+        )
+
+
+def tidy(cell: str) -> str:
+    """A cell without padding, and with each accent written in one way."""
+    return unicodedata.normalize("NFC", cell.strip(PADDING))
+
+
+def folded(name: str) -> str:
+    """Text as a reader would hear it: without its letter case, spacing or full stop."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
+
+
+def as_text(cell: Cell) -> str:
+    """A cell as a symbol."""
+    return cell if isinstance(cell, str) else exact(cell)
+
+
+def listed(values: Iterable[Cell], most: int = 6) -> str:
+    """The first few values, quoted and short, for a message of one line."""
+    texts = [as_text(value) for value in values]
+    shown = [repr(text if len(text) <= 60 else text[:57] + "...") for text in texts[:most]]
+    return ", ".join(shown) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
