@@ -19,7 +19,7 @@ SHARPNESS = 10  # under "weighted", 7 more points of accuracy double a classifie
 
 
 def meta_objects(decisions: dict[str, Ints], classes: NDArray[Any], index: Any) -> pd.DataFrame:
-    """A row of base decisions for each example. They are symbols, also if they look like numbers."""
+    """A row of base decisions for each example: symbols, also if they look like numbers."""
     kind = pd.CategoricalDtype(classes)
     columns = {name: pd.Categorical.from_codes(d, dtype=kind) for name, d in decisions.items()}
     return pd.DataFrame(columns, index=index)

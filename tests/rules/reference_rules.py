@@ -1,0 +1,240 @@
+"""CN4 as slowly and literally as it can be written. It shares no code with the package.
+
+An example is (values, label, weight), with None for an unknown. A selector is
+(column, operator, value). Fraction is expanded in full before learning starts.
+"""
+
+import itertools
+import math
+import statistics
+
+import numpy as np
+from scipy.stats import chi2
+
+EPS = 1e-9
+
+
+def first_best(items, key):
+    best = items[0]
+    for item in items:
+        if key(item) > key(best) + EPS:
+            best = item
+    return best
+
+
+class Reference:
+    def __init__(
+        self,
+        routine="missing",
+        ordered=False,
+        evaluation="laplace",
+        star_size=5,
+        significance=None,
+        negation=False,
+        min_cover=1,
+        max_length=None,
+        class_sensitive=True,
+    ):
+        vars(self).update({k: v for k, v in locals().items() if k != "self"})
+
+    def fit(self, rows, labels, weights, numeric):
+        self.training, self.numeric = list(zip(rows, labels, weights, strict=True)), numeric
+        self.classes = sorted(set(labels))
+        self.values = [sorted({r[a] for r in rows} - {None}) for a in range(len(numeric))]
+        self.selectors = list(self.all_selectors(rows))
+        prepared = self.prepare()
+        self.rules = []
+        self.default = self.counts(prepared or self.training)
+        self.prior = self.default
+        if self.ordered:
+            left = prepared
+            while left and (found := self.search(left, None)):
+                covered = [e for e in left if self.covers(found, e[0])]
+                counts = self.counts(covered)
+                self.rules.append((found, first_best(self.classes, counts.get), counts))
+                left = [e for e in left if not self.covers(found, e[0])]
+            if left:
+                self.default = self.counts(left)
+            return self
+        for c in self.classes:
+            left = prepared
+            while any(e[1] == c for e in left) and (found := self.search(left, c)):
+                covered = [e for e in prepared if self.covers(found, e[0])]
+                self.rules.append((found, c, self.counts(covered)))
+                left = [e for e in left if e[1] != c or not self.covers(found, e[0])]
+        return self
+
+    def all_selectors(self, rows):
+        for a, values in enumerate(self.values):
+            if self.numeric[a]:
+                for low, high in itertools.pairwise(values):
+                    yield from [(a, "<=", (low + high) / 2), (a, ">", (low + high) / 2)]
+            else:
+                for v in values:
+                    yield from [(a, "=", v), (a, "!=", v)][: 1 + self.negation]
+            if self.routine == "missing" and values and any(r[a] is None for r in rows):
+                yield from [(a, "is unknown", None), (a, "is known", None)][: 1 + self.numeric[a]]
+
+    # The routines
+
+    def frequency(self, a, values, label=None):
+        own = [(r[a], w) for r, c, w in self.training if c == label and r[a] is not None]
+        if not own or not self.class_sensitive:
+            own = [(r[a], w) for r, _, w in self.training]
+        return sum(w for v, w in own if v in values)
+
+    def distribution(self, a, label):
+        total = self.frequency(a, self.values[a], label)
+        return [(v, self.frequency(a, [v], label) / total) for v in self.values[a]]
+
+    def common(self, a, label):
+        values, R = self.values[a], len(self.classes)
+        groups = [[v] for v in values]
+        if self.numeric[a] and len(values) > 1:
+            width = values[-1] - values[0]
+            tenth = lambda v: min(9, int(10 * (v - values[0]) / width + EPS))  # noqa: E731
+            groups = [list(g) for _, g in itertools.groupby(values, tenth)]
+        if label is None or R == 1:
+            group = first_best(groups, lambda g: self.frequency(a, g))
+        else:
+            group = first_best(
+                groups, lambda g: (self.frequency(a, g, label) + 1) / (self.frequency(a, g) + R)
+            )
+        if not self.numeric[a]:
+            return group[0]
+        return statistics.median(
+            r[a] for r, _, w in self.training if r[a] in group for _ in range(w)
+        )
+
+    def pieces(self, row, label, luck=None):
+        """The (values, share) pieces that the routine makes of one row."""
+        options = []
+        for a, v in enumerate(row):
+            if v is not None or not self.values[a]:
+                options.append([(v, 1)])
+            elif self.routine == "common":
+                options.append([(self.common(a, label), 1)])
+            elif self.routine == "fraction":
+                options.append([(v, p) for v, p in self.distribution(a, label) if p])
+            elif self.routine == "random":
+                values, shares = zip(*self.distribution(a, label), strict=True)
+                passed = sum(step <= luck[a] for step in itertools.accumulate(shares[:-1]))
+                options.append([(values[passed], 1)])
+            else:
+                options.append([(None, 1)])
+        for choice in itertools.product(*options):
+            yield [v for v, _ in choice], math.prod(p for _, p in choice)
+
+    def prepare(self):
+        luck = np.random.default_rng(0).random((len(self.training), len(self.numeric)))
+        return [
+            (values, label, weight * share)
+            for (row, label, weight), draws in zip(self.training, luck, strict=True)
+            if self.routine != "ignore"
+            or all(v is not None for v, known in zip(row, self.values, strict=True) if known)
+            for values, share in self.pieces(row, label, draws)
+        ]
+
+    def holds(self, selector, v):
+        _, operator, value = selector
+        if operator in ("is unknown", "is known"):
+            return (v is None) == (operator == "is unknown")
+        if v is None:
+            return self.routine == "anyvalue" or (self.routine == "missing" and operator == "!=")
+        if operator in ("=", "!="):
+            return (v == value) == (operator == "=")
+        return (v <= value) == (operator == "<=")
+
+    def covers(self, complex_, row):
+        return all(self.holds(s, row[s[0]]) for s in complex_)
+
+    # The search
+
+    def counts(self, examples):
+        return {c: sum(w for _, label, w in examples if label == c) for c in self.classes}
+
+    def score(self, counts, c):
+        n = sum(counts.values())
+        if self.evaluation == "laplace":
+            return (counts[c] + 1) / (n + len(self.classes))
+        if self.evaluation == "m-estimate":
+            return (counts[c] + 2 * self.prior[c] / sum(self.prior.values())) / (n + 2)
+        return sum(f / n * math.log2(f / n) for f in counts.values() if f)
+
+    def significant(self, counts, population):
+        if self.significance is None:
+            return True
+        scale = sum(counts.values()) / sum(population.values())
+        G = 2 * sum(f * math.log(f / (scale * population[c])) for c, f in counts.items() if f)
+        return chi2.isf(self.significance, max(len(self.classes) - 1, 1)) < G
+
+    def admitted(self, complex_, a):
+        own = [s for s in complex_ if s[0] == a]
+        return tuple(v for v in [*self.values[a], None] if all(self.holds(s, v) for s in own))
+
+    def search(self, examples, target):
+        everything = self.counts(examples)
+        population = everything if target is None else self.prior
+        best, star, length = None, [[]], 0
+        best_score = self.score(everything, target or first_best(self.classes, everything.get))
+        while star and length != self.max_length:
+            length += 1
+            candidates = []
+            for rank, parent in enumerate(star):
+                inside = [e for e in examples if self.covers(parent, e[0])]
+                for number, s in enumerate(self.selectors):
+                    new, a = [*parent, s], s[0]
+                    covered = [e for e in inside if self.holds(s, e[0][a])]
+                    counts = self.counts(covered)
+                    c = target or first_best(self.classes, counts.get)
+                    contradictory = not set(self.admitted(new, a)) - {None} and s[1] != "is unknown"
+                    if (
+                        contradictory
+                        or self.admitted(new, a) == self.admitted(parent, a)
+                        or len(covered) == len(inside)
+                        or counts[c] < self.min_cover - EPS
+                    ):
+                        continue
+                    score, cover = self.score(counts, c), sum(counts.values())
+                    order = -round(score, 9), -round(cover, 9), number, rank
+                    candidates.append((order, new, counts, score))
+            distinct = {}
+            for _, new, counts, score in sorted(candidates, key=lambda c: c[0]):
+                meaning = tuple(self.admitted(new, a) for a in range(len(self.values)))
+                distinct.setdefault(meaning, (new, counts, score))
+            for new, counts, score in distinct.values():
+                if score > best_score + EPS and self.significant(counts, population):
+                    best, best_score = new, score
+            star = [
+                new
+                for new, counts, _ in list(distinct.values())[: self.star_size]
+                if self.if_pure(counts, target) > best_score + EPS
+            ]
+        return best and self.simplified(best)
+
+    def if_pure(self, counts, target):
+        classes = [target] if target else [c for c in self.classes if counts[c]]
+        return max(self.score({k: counts[k] * (k == c) for k in counts}, c) for c in classes)
+
+    def simplified(self, complex_):
+        def implies(new, old):
+            a = old[0]
+            return new[0] == a and set(self.admitted([new], a)) <= set(self.admitted([old], a))
+
+        kept = [
+            s for i, s in enumerate(complex_) if not any(implies(n, s) for n in complex_[i + 1 :])
+        ]
+        return sorted(kept, key=self.selectors.index)
+
+    # Classifying
+
+    def proba(self, row):
+        row = [v if self.numeric[a] or v in self.values[a] else None for a, v in enumerate(row)]
+        votes = dict.fromkeys(self.classes, 0)
+        for values, share in self.pieces(row, None):
+            fired = [counts for found, _, counts in self.rules if self.covers(found, values)]
+            for counts in [(fired or [self.default])[0]] if self.ordered else fired:
+                for c in votes:
+                    votes[c] += share * counts[c] / (sum(counts.values()) if self.ordered else 1)
+        votes = votes if any(votes.values()) else self.default
+        return [votes[c] / sum(votes.values()) for c in self.classes]
