@@ -12,7 +12,7 @@ from learnkit.arithmetic import TOLERANCE, Bools, Floats, Ints
 from learnkit.table import Table
 from learnkit.trees.cases import Cases
 
-ROOM = 2**17  # the numbers to work on at a time; more only spills out of the processor's cache
+ROOM = 2**16  # the numbers to work on at a time; more only spills out of the processor's cache
 
 
 def plogp(weight: Floats) -> Floats:

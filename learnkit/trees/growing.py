@@ -11,6 +11,7 @@ from learnkit.trees.counting import ROOM, Batch, Counter
 from learnkit.trees.evaluating import Evaluating
 from learnkit.trees.nodes import Node, Tree
 from learnkit.trees.partitioning import Partitioning
+from learnkit.trees.selecting import select_tests
 from learnkit.trees.steps import Evaluated, LeafMade, Partitioned
 
 Waiting = list[tuple[int, Subsets, int]]  # a node's number, its parent's subsets, and its branch
@@ -37,15 +38,17 @@ def grow(
     add_nodes(Subsets(everything, np.zeros(len(table), np.intp), 1, None), table.class_counts)
     while waiting:
         numbers, batch = _next_batch(waiting, evaluate.counter)
-        for number, cases, scores in zip(numbers, batch.nodes, evaluate(batch), strict=True):
-            node, winner = tree[number], scores.winner()
+        tally = evaluate(batch)
+        for i, test in enumerate(select_tests(tally, table)):
+            number, cases = numbers[i], batch.nodes[i]
+            node = tree[number]
             if record:
-                record(Evaluated(table, number, node, cases, scores))
-            if winner is None:
+                record(Evaluated(table, number, node, cases, test, tally, i))
+            if test is None:
                 if record:
                     record(LeafMade(table, number, node, "no test"))
                 continue
-            node, subsets = partition(number, node, scores.test(winner, table), cases)
+            node, subsets = partition(number, node, test, cases)
             children = tuple(range(len(tree), len(tree) + subsets.n_branches))
             _check_size(children[-1] + 1, partition.letter)
             tree[number] = node = node._replace(children=children)

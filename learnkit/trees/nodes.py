@@ -16,7 +16,7 @@ class Question(NamedTuple):
 
     column: int
     attribute: Attribute
-    threshold: float  # NaN for a symbolic attribute
+    threshold: float = np.nan  # a symbolic attribute has none
 
     @property
     def n_outcomes(self) -> int:
@@ -25,8 +25,9 @@ class Question(NamedTuple):
 
     def outcomes(self, values: Floats) -> Ints:
         """The outcome for each value of the attribute."""
-        outcome = values > self.threshold if self.attribute.numeric else values
-        return np.where(np.isnan(values), self.n_outcomes, outcome).astype(np.intp)
+        if self.attribute.numeric:
+            return np.where(np.isnan(values), 2, values > self.threshold)
+        return np.fmin(values, self.n_outcomes).astype(np.intp)  # fmin passes over NaN
 
     def answer(self, outcome: int) -> str:
         """An outcome as the label of its branch."""

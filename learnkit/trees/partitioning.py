@@ -6,7 +6,7 @@ from learnkit.arithmetic import Floats, Ints
 from learnkit.table import Table
 from learnkit.trees.cases import Cases, Route, Subsets
 from learnkit.trees.nodes import Node, Question
-from learnkit.trees.values import most_common
+from learnkit.trees.values import most_common_number, most_common_value
 
 
 class Partitioning:
@@ -22,13 +22,16 @@ class Partitioning:
         """The node with its test and what its known cases tell, and the subset of each branch."""
         values = self.table.cells[:, test.column][cases.rows]
         outcomes, n = test.outcomes(values), test.n_outcomes
-        weights = np.bincount(outcomes, cases.weights, n + 1)
-        known, shares, common = outcomes < n, node.shares, node.common
-        if total := weights[:n].sum():  # only pruning can bring a test no known case
-            shares = weights[:n] / total
-            common = most_common(test.attribute, values[known], cases.weights[known])
+        *known, unknown = np.bincount(outcomes, cases.weights, n + 1).tolist()
+        shares, common = node.shares, node.common
+        if total := sum(known):  # only pruning can bring a test no known case
+            shares = np.array(known) / total
+            if test.attribute.numeric:
+                common = most_common_number(values, cases.weights)
+            else:
+                common = most_common_value(known)
         node = Node(node.counts, node.parent_counts, test, node.children, shares, common)
-        route = self.route(number, node, test, cases.rows[~known]) if weights[n] else None
+        route = self.route(number, node, test, cases.rows[outcomes == n]) if unknown else None
         return node, Subsets(cases, outcomes, n, route)
 
     def route(self, number: int, node: Node, test: Question, rows: Ints) -> Route:

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from learnkit.arithmetic import amount, plural
+from learnkit.arithmetic import TOLERANCE, amount, plural
 from learnkit.table import Table, counts_text
 from learnkit.tracing import Step
 from learnkit.trees.cases import Cases, Subsets
-from learnkit.trees.evaluating import Scores
+from learnkit.trees.counting import Tally
 from learnkit.trees.nodes import ROOT, Node, Question, Tree
+from learnkit.trees.selecting import best_test, mean_gain, verdicts
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -75,39 +76,48 @@ class Evaluated(NodeStep):
 
     kind = "evaluate"
     cases: Cases
-    scores: Scores
+    test: Question | None  # the winner
+    tally: Tally  # of all the nodes that were counted with this one
+    place: int  # this node's place among them
+
+    @property
+    def mean_gain(self) -> float:
+        return float(mean_gain(self.tally)[self.place])
 
     @cached_property
     def gains(self) -> pd.DataFrame:
         """A row per attribute: its test, unknown share, gain, split information, ratio, verdict."""
-        scores, winner = self.scores, self.scores.winner()
-        rows, weights = self.cases
-        unknown = weights @ np.isnan(self.table.cells[rows]) / weights.sum()
+        table, (rows, weights) = self.table, self.cases
         lines = []
-        for a, attribute in enumerate(self.table.attributes):
-            test, numbers = str(attribute.name), [np.nan] * 3
-            if scores.admissible[a]:
-                test = str(scores.test(a, self.table))
-                numbers = [scores.gain[a], scores.split[a], scores.ratio(a)]
-            lines.append([test, unknown[a], *numbers, scores.verdict(a, winner)])
+        for a, verdict in enumerate(verdicts(self.tally, self.place, self.test)):
+            test, numbers = str(table.attributes[a].name), (np.nan, np.nan, np.nan)
+            if self.tally.admissible[a, self.place]:
+                test, numbers = str(best_test(self.tally, table, a, self.place)), self._numbers(a)
+            unknown = weights[np.isnan(table.cells[rows, a])].sum() / weights.sum()
+            lines.append([test, unknown, *numbers, verdict])
         columns = ["test", "unknown", "gain", "split", "ratio", "verdict"]
-        return pd.DataFrame(lines, self.table.X.columns, columns)
+        return pd.DataFrame(lines, table.X.columns, columns)
+
+    def _numbers(self, a: int) -> tuple[float, float, float]:
+        gain, split = self.tally.gain.item(a, self.place), self.tally.split.item(a, self.place)
+        return gain, split, gain / max(split, TOLERANCE)
 
     def facts(self) -> dict[str, Any]:
-        if (a := self.scores.winner()) is None:
+        if self.test is None:
             return super().facts()
-        test, gain = str(self.scores.test(a, self.table)), self.scores.gain[a]
-        return super().facts() | {"test": test, "gain": gain, "ratio": self.scores.ratio(a)}
+        gain, _, ratio = self._numbers(self.test.column)
+        return super().facts() | {"test": str(self.test), "gain": gain, "ratio": ratio}
 
     def __str__(self) -> str:
-        scores, head = self.scores, f"At {self.where} ({plural(self.node.weight, 'case')})"
-        if not any(scores.admissible):
+        head = f"At {self.where} ({plural(self.node.weight, 'case')})"
+        if not self.tally.admissible[:, self.place].any():
             return f"{head}, no test is admissible: none has enough known cases in two outcomes."
-        if (a := scores.winner()) is None:
+        if self.test is None:
             return f"{head}, no admissible test gains any information."
+        gain, split, ratio = self._numbers(self.test.column)
         return (
-            f"{head}, the test {scores.test(a, self.table)} wins: gain {scores.gain[a]:.3f} over "
-            f"split information {scores.split[a]:.3f} is a ratio of {scores.ratio(a):.3f}."
+            f"{head}, the test {self.test} wins: gain {gain:.3f} over "
+            f"split information {split:.3f} is a ratio of {ratio:.3f}."
         )
 
 

@@ -2,21 +2,24 @@
 
 import numpy as np
 
-from learnkit.arithmetic import TOLERANCE, Floats, Ints, first_max, median
-from learnkit.table import Attribute
+from learnkit.arithmetic import TOLERANCE, Floats, Ints, median
 
 INTERVALS = 10
 
 
-def most_common(attribute: Attribute, known: Floats, weights: Floats) -> float:
-    """The value with the most weight. For a number, intervals are of equal width."""
-    if not attribute.numeric:
-        return float(first_max(np.bincount(known.astype(np.intp), weights).astype(float)))
-    order = known.argsort()
-    known, weights = known[order], weights[order]
-    low, high = known[0] / 2, known[-1] / 2  # halved, so that their difference cannot overflow
+def most_common_value(weight_by_value: list[float]) -> int:
+    """The position of the value with the most weight. A tie goes to the first."""
+    most = max(weight_by_value) - TOLERANCE
+    return [weight >= most for weight in weight_by_value].index(True)
+
+
+def most_common_number(values: Floats, weights: Floats) -> float:
+    """The median of the fullest of ten intervals of equal width. Unknowns are passed over."""
+    order = values.argsort()[: np.count_nonzero(~np.isnan(values))]  # NaN sorts last
+    known, weights = values[order], weights[order]
+    low, high = known.item(0) / 2, known.item(-1) / 2  # halved, so the width cannot overflow
     interval = _interval((known / 2 - low) / (high - low or 1.0))
-    fullest = interval == first_max(np.bincount(interval, weights).astype(float))
+    fullest = interval == most_common_value(np.bincount(interval, weights).tolist())
     return median(known[fullest], weights[fullest])
 
 
