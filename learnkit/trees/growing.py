@@ -14,6 +14,7 @@ from learnkit.trees.partitioning import Partitioning
 from learnkit.trees.selecting import select_tests
 from learnkit.trees.steps import Evaluated, LeafMade, Partitioned
 
+LONG_TABLE = 25_000  # rows
 Waiting = list[tuple[int, Subsets, int]]  # a node's number, its parent's subsets, and its branch
 
 
@@ -50,7 +51,7 @@ def grow(
                 continue
             node, subsets = partition(number, node, test, cases)
             children = tuple(range(len(tree), len(tree) + subsets.n_branches))
-            _check_size(children[-1] + 1, partition.letter)
+            _check_size(children[-1] + 1, len(table), partition.letter)
             tree[number] = node = node._replace(children=children)
             if record:
                 record(Partitioned(table, number, node, subsets, partition.letter))
@@ -79,10 +80,12 @@ def _next_batch(waiting: Waiting, counter: Counter) -> tuple[list[int], Batch]:
     return numbers[::-1], Batch(nodes[::-1])
 
 
-def _check_size(nodes: int, letter: str) -> None:
-    if nodes > limits.MAX_TREE_NODES:
+def _check_size(nodes: int, rows: int, letter: str) -> None:
+    # Fractional cases can make more nodes than rows, so a long table gets a higher limit.
+    limit = limits.MAX_TREE_NODES * max(rows, LONG_TABLE) // LONG_TABLE
+    if nodes > limit:
         copies = ", or partition by another letter than a, which copies cases" * (letter == "a")
         raise ValueError(
-            f"The tree is past the limit of {limits.MAX_TREE_NODES:,} nodes. "
+            f"The tree is past the limit of {limit:,} nodes. "
             f"Raise min_weight, or drop columns with very many values{copies}."
         )
