@@ -9,13 +9,14 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.pipeline import Pipeline
 
-from learnkit.arithmetic import TOLERANCE, Floats, Ints, first_max, proportions
+from learnkit.arithmetic import Floats, Ints, first_max, proportions
 from learnkit.combiner.classifiers import decide, probabilities
 from learnkit.explanation import Reason
 from learnkit.learner import Learner
 
 WEIGHINGS = ("vote", "select", "weighted")
 SHARPNESS = 10  # under "weighted", 7 more points of accuracy double a classifier's weight
+FOLDS_HEARD = 8  # "weighted" keeps the classifiers of at most this many folds
 
 
 def meta_objects(decisions: dict[str, Ints], classes: NDArray[Any], index: Any) -> pd.DataFrame:
@@ -75,11 +76,16 @@ class MetaClassifier:
 
 @dataclass(frozen=True, eq=False)
 class Weighing:
-    """Averages the base classifiers' decisions ("vote") or their class probabilities."""
+    """Averages the base classifiers' decisions ("vote") or their class probabilities.
+
+    "weighted" also hears the classifiers that were trained for the folds. They cost nothing more,
+    and each saw other examples, so their mean is steadier than any one of them.
+    """
 
     method: str
     accuracy: pd.Series  # out of fold, by base learner
     classes: NDArray[Any]
+    of_folds: dict[str, list[Any]]  # each base learner's classifiers from the folds
 
     @property
     def weights(self) -> pd.Series:
@@ -92,18 +98,31 @@ class Weighing:
         return pd.Series(proportions(weights[self.method]), self.accuracy.index, name="weight")
 
     def combine(self, base: dict[str, Any], cases: pd.DataFrame) -> Floats:
-        heard = [w * self._say(base[name], cases) for name, w in self.weights.items() if w]
+        heard = [w * self._say(name, base[name], cases) for name, w in self.weights.items() if w]
         return proportions(np.sum(heard, axis=0))
 
     def reasons(self, base: dict[str, Any], case: pd.DataFrame) -> Iterator[Reason]:
-        for name, weight in self.weights.items():
-            if weight > TOLERANCE:
-                yield _decision(str(name), base[name], case, self.classes, weight)
+        for name, weight in self.weights[self.weights > 0].items():
+            if not self.of_folds[name]:
+                yield _decision(name, base[name], case, self.classes, weight)
+                continue
+            members = {f"{name}, trained on all examples,": base[name]}
+            for s, classifier in enumerate(self.of_folds[name], 1):
+                members[f"{name}, trained without fold {s},"] = classifier
+            said = self._say(name, base[name], case)[0]
+            label = self.classes[first_max(said)]
+            text = (
+                f"{name} decides {label}, with probability {said.max():.2f} over its "
+                f"{len(members)} classifiers; its weight is {weight:.2f}."
+            )
+            because = tuple(_decision(who, c, case, self.classes) for who, c in members.items())
+            yield Reason("decision", text, because, label, weight, name)
 
-    def _say(self, classifier: Any, cases: pd.DataFrame) -> Floats:
+    def _say(self, name: str, classifier: Any, cases: pd.DataFrame) -> Floats:
         if self.method == "vote":
             return np.eye(len(self.classes))[decide(classifier, cases, self.classes)]
-        return probabilities(classifier, cases, self.classes)
+        members = [classifier, *self.of_folds[name]]
+        return np.mean([probabilities(c, cases, self.classes) for c in members], axis=0)
 
     def __str__(self) -> str:
         shares = ", ".join(f"{name} {weight:.2f}" for name, weight in self.weights.items())

@@ -12,7 +12,14 @@ from learnkit.coding import quietly
 from learnkit.combiner import steps
 from learnkit.combiner.classifiers import check_base, decide, is_classifier, train
 from learnkit.combiner.folds import partition
-from learnkit.combiner.judges import WEIGHINGS, MetaClassifier, Weighing, as_input, meta_objects
+from learnkit.combiner.judges import (
+    FOLDS_HEARD,
+    WEIGHINGS,
+    MetaClassifier,
+    Weighing,
+    as_input,
+    meta_objects,
+)
 from learnkit.explanation import Reason
 from learnkit.learner import Learner
 from learnkit.parallel import run_jobs
@@ -34,7 +41,8 @@ class MetaCombiner(Learner):
         The base learners. By default CN4 with each of the six routines: Meta-CN4.
     meta : classifier or str, default None
         The meta-learner, by default CN4. Or "vote", "select" (the base learner that is most
-        accurate out of fold) or "weighted" (probabilities averaged by that accuracy).
+        accurate out of fold) or "weighted" (probabilities averaged by that accuracy, over the
+        final classifiers and those of the folds).
     folds : int or "auto", default 4
         The foldness S, from 2 to the number of examples. "auto" chooses it by an outer
         cross-validation.
@@ -95,8 +103,8 @@ class MetaCombiner(Learner):
 
         fold_of = partition(table.y, S, seed)
         record(steps.Partitioned(fold_of, tuple(learners)))
-        decisions = self._examine_folds(table, fold_of, learners, record)
-        self._learn_meta(table, decisions, record)
+        decisions, of_folds = self._examine_folds(table, fold_of, learners, record)
+        self._learn_meta(table, decisions, of_folds, record)
 
         jobs = [(name, L, table.X, table.labels, table.weights) for name, L in learners.items()]
         self.base_ = dict(zip(learners, self._run(train, jobs, len(jobs), "Refit"), strict=True))
@@ -105,7 +113,7 @@ class MetaCombiner(Learner):
 
     def _examine_folds(
         self, table: Table, fold_of: Ints, learners: dict[str, Any], record: Recorder
-    ) -> dict[str, Ints]:
+    ) -> tuple[dict[str, Ints], dict[str, list[Any]]]:
         """Have each example classified by base classifiers that never saw it."""
         S = int(fold_of.max()) + 1
         pairs = ((table.take(fold_of != s), table.take(fold_of == s)) for s in range(S))
@@ -113,17 +121,26 @@ class MetaCombiner(Learner):
         results = self._run(examine, jobs, S * len(learners), "Folds")
 
         decisions = {name: np.empty(len(table), np.intp) for name in learners}
+        of_folds: dict[str, list[Any]] = {name: [] for name in learners}
         for s in range(S):
             fold = s, fold_of, table, learners
             record(steps.FoldStarted(*fold))
             for name in learners:
                 classifier, decided = next(results)
                 decisions[name][fold_of == s] = decided
+                if self.meta == "weighted" and s < FOLDS_HEARD:
+                    of_folds[name].append(classifier)
                 record(steps.Examined(*fold, name, classifier, decided))
             record(steps.ObjectsAdded(*fold))
-        return decisions
+        return decisions, of_folds
 
-    def _learn_meta(self, table: Table, decisions: dict[str, Ints], record: Recorder) -> None:
+    def _learn_meta(
+        self,
+        table: Table,
+        decisions: dict[str, Ints],
+        of_folds: dict[str, list[Any]],
+        record: Recorder,
+    ) -> None:
         """Train the meta-learner on the meta-database."""
         objects = meta_objects(decisions, table.classes, table.index)
         right = {
@@ -132,7 +149,7 @@ class MetaCombiner(Learner):
         accuracy = pd.Series(right, name="accuracy")
         self._judge: MetaClassifier | Weighing
         if isinstance(self.meta, str):
-            self._judge = Weighing(self.meta, accuracy, table.classes)
+            self._judge = Weighing(self.meta, accuracy, table.classes, of_folds)
             self.meta_, self.weights_ = None, self._judge.weights
         else:
             learner = CN4() if self.meta is None else self.meta
