@@ -27,8 +27,8 @@ def open_sheet(
     """The cells of a file, under their column names."""
     if not isinstance(header, bool):  # pandas' header=0 would mean the opposite here
         raise ValueError(f"header={header!r} is not valid. Give True or False.")
-    data = _content(source)
-    if data.startswith(b"PK\x03\x04"):
+    data = content(source)
+    if data.startswith(workbook.SIGNATURE):
         rows, separator = workbook.rows(data, sheet), None
     elif data.startswith(b"\xd0\xcf\x11\xe0"):
         raise ValueError(
@@ -50,7 +50,8 @@ def open_sheet(
     return layout.find_table(rows, header, separator)
 
 
-def _content(source: Any) -> bytes:
+def content(source: Any) -> bytes:
+    """A file's bytes, if they are within the limit."""
     if isinstance(source, bytes | bytearray | memoryview):
         _check_bytes(len(source))
         return bytes(source)

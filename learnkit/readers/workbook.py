@@ -12,19 +12,13 @@ from learnkit.coding import warn
 from learnkit.readers.delimited import HEADROOM
 from learnkit.readers.sheet import Cell, Row, check_cells, check_size, find, listed, tidy
 
+SIGNATURE = b"PK\x03\x04"
 # A workbook is zipped XML, which spends some 40 bytes on a cell.
 MAX_UNPACKED_BYTES = 5 * limits.MAX_FILE_BYTES
 
 
 def rows(data: bytes, sheet: str | int | None) -> list[Row]:
     """The rows of one sheet that are not empty, with each formula's saved result."""
-    with _openpyxl():
-        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-    if unpacked > MAX_UNPACKED_BYTES:
-        raise ValueError(
-            f"The workbook unpacks past the limit of {MAX_UNPACKED_BYTES / 1e6:g} MB. "
-            "Save the one sheet as CSV, or use a sample of its rows."
-        )
     pages = _pages(data, results=True)
     name = find(0 if sheet is None else sheet, list(pages), "sheet", "sheet")
     if sheet is None and len(pages) > 1:
@@ -54,6 +48,11 @@ def rows(data: bytes, sheet: str | int | None) -> list[Row]:
     return found
 
 
+def sheet_names(data: bytes) -> list[str]:
+    """The sheets of a workbook. Any other file has none."""
+    return list(_pages(data, results=True)) if data.startswith(SIGNATURE) else []
+
+
 @contextmanager
 def _openpyxl() -> Iterator[None]:
     """A damaged workbook raises whatever its zip or XML parser does. Make that one error."""
@@ -69,6 +68,13 @@ def _openpyxl() -> Iterator[None]:
 def _pages(data: bytes, results: bool) -> dict[str, Any]:
     import openpyxl
 
+    with _openpyxl():
+        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
+    if unpacked > MAX_UNPACKED_BYTES:
+        raise ValueError(
+            f"The workbook unpacks past the limit of {MAX_UNPACKED_BYTES / 1e6:g} MB. "
+            "Save the one sheet as CSV, or use a sample of its rows."
+        )
     with _openpyxl(), warnings.catch_warnings(action="ignore"):  # of styles, which we never read
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=results)
         return {page.title: page for page in book.worksheets}

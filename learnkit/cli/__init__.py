@@ -1,0 +1,87 @@
+"""The `learnkit` command.
+
+Each command is a module whose `add_parser` sets `run`, a function of the parsed arguments.
+It imports the learners only when it runs, so that `--help` answers at once.
+"""
+
+import argparse
+import io
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from learnkit import __version__
+from learnkit.cli import fit, lab, trace
+from learnkit.cli.terminal import tell
+
+__all__ = ["main"]
+
+EXAMPLES = """examples:
+  learnkit lab                         open the course in JupyterLab
+  learnkit fit horse-colic             learn rules from a bundled data set
+  learnkit fit mine.csv --target sick  learn rules from your own file
+  learnkit trace mine.csv              save the learning, step by step, as a web page
+  learnkit fit --help                  list a command's options
+"""
+
+
+class Parser(argparse.ArgumentParser):
+    """A parser that keeps the layout of examples, and whose errors are one line."""
+
+    def __init__(self, **options: Any) -> None:
+        options.setdefault("formatter_class", argparse.RawDescriptionHelpFormatter)
+        super().__init__(allow_abbrev=False, **options)
+
+    def error(self, message: str) -> NoReturn:
+        tell(f"error: {message}. See {self.prog} --help.")
+        self.exit(2)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a terminal may lack a user's letters
+            stream.reconfigure(errors="backslashreplace")
+    parser = Parser(
+        prog="learnkit",
+        description="Watch rule and tree learners cope with unknown attribute values.",
+        epilog=EXAMPLES,
+    )
+    parser.add_argument("--version", action="version", version=f"learnkit {__version__}")
+    parser.set_defaults(run=lambda _: parser.print_help())
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for command in (lab, fit, trace):
+        command.add_parser(subparsers)
+
+    ours, theirs = lab.split(list(sys.argv[1:] if argv is None else argv))
+    arguments = parser.parse_args(ours)
+    arguments.jupyter = theirs
+    return _run(arguments)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    said = set()
+
+    def show_once(message: Warning | str, *_: Any, **__: Any) -> None:
+        if str(message) not in said:  # each fold would repeat it
+            said.add(str(message))
+            tell(f"warning: {message}")
+
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", UserWarning)
+            warnings.showwarning = show_once
+            status = arguments.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as in `learnkit fit ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (ValueError, TypeError, OSError) as error:
+        tell(f"error: {error}")
+        return 1
+    except KeyboardInterrupt:
+        tell("interrupted")
+        return 130
+    return status or 0

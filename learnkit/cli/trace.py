@@ -1,0 +1,37 @@
+"""`learnkit trace`: a fit as a player in one HTML file."""
+
+from argparse import Namespace
+from typing import Any
+
+import learnkit as lk
+from learnkit.cli import options
+from learnkit.cli.terminal import say
+
+EXAMPLES = """examples:
+  learnkit trace weather-nominal
+  learnkit trace mine.csv --target outcome --ordered -o covering.html
+  learnkit trace labor --learner tree --package rsf
+"""
+
+
+def add_parser(subparsers: Any) -> None:
+    """Add the command."""
+    parser = subparsers.add_parser(
+        "trace",
+        help="save a learner's steps as a web page",
+        usage="learnkit trace FILE [options]",
+        description="Record each step of a fit, and save a player that needs only a browser.",
+        epilog=EXAMPLES,
+    )
+    options.add_options(parser)
+    parser.add_argument("-o", "--output", metavar="HTML", help="default: FILE-trace.html, here")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: Namespace) -> None:
+    """Trace and save."""
+    learner, file = options.learner(arguments), options.data_file(arguments)
+    output = options.output_file(arguments.output, f"{file.stem}-trace.html", file)
+    steps = lk.trace(learner, *options.examples(arguments))
+    lk.save_html(steps, output)
+    say(f"Wrote a trace of {len(steps):,} steps to {output}. Open it in a browser.")
