@@ -62,7 +62,7 @@ def show(thing: Any, **options: Any) -> Any:
 def save_html(thing: Any, path: str | PathLike[str], **options: Any) -> Path:
     """Save a trace as a player in one HTML file, which needs no kernel and no network.
 
-    The file is at most 5 MB and holds at most 2,000 frames. Steps come first and clicks get
+    The file is at most 5 MB and holds at most 2,500 frames. Steps come first and clicks get
     the room that is left; the page says so if anything was left out.
 
     Parameters

@@ -29,7 +29,7 @@ from learnkit.views.stills import still
 
 # isort: split
 # Importing these registers their views. They come last, so they may use the names above.
-from learnkit.views import studies, tables, trees  # noqa: F401
+from learnkit.views import covering, meta_objects, studies, tables, trees  # noqa: F401
 
 __all__ = [
     "UNKNOWN", "Axes", "Storyboard", "badge", "chip", "class_counts", "colour", "columns",

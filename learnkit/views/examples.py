@@ -18,14 +18,22 @@ GRID_MARKS = 1200
 
 
 def examples(
-    table: Table, left: Floats | None = None, lit: Floats | None = None, width: int = 340
+    table: Table,
+    left: Floats | None = None,
+    lit: Floats | None = None,
+    width: int = 340,
+    filled: Floats | None = None,
+    word: str = "lit",
 ) -> Markup:
-    """The examples, each faded to the share of it that is `left`, and `lit` by a share."""
+    """The examples, each faded to the share of it that is `left`, and `lit` by a share.
+
+    `filled` holds the cells after a routine filled some in. `word` says what being lit means.
+    """
     left = np.ones(len(table)) if left is None else left
     lit = np.zeros(len(table)) if lit is None else lit
     if len(table) <= TABLE_ROWS:
-        return example_table(table, left, lit)
-    return example_grid(table, left, lit, width)
+        return example_table(table, left, lit, filled)
+    return example_grid(table, left, lit, width, word)
 
 
 def fading(share: float) -> float:
@@ -35,10 +43,16 @@ def fading(share: float) -> float:
     return 1.0 if share > 1 - TOLERANCE else round(0.36 + 0.4 * share + 1e-9, 1)
 
 
-def example_cells(table: Table, i: int) -> list[Any]:
+def example_cells(table: Table, i: int, filled: Floats | None = None) -> list[Any]:
     """Example i as table cells: its row label, its values and its class."""
-    pairs = zip(table.attributes[:TABLE_COLUMNS], table.cells[i], strict=False)
-    values = [UNKNOWN if np.isnan(cell) else attribute.text(cell) for attribute, cell in pairs]
+    values: list[Any] = []
+    for a, attribute in enumerate(table.attributes[:TABLE_COLUMNS]):
+        if not np.isnan(table.cells[i, a]):
+            values.append(attribute.text(table.cells[i, a]))
+        elif filled is None or np.isnan(filled[i, a]):
+            values.append(UNKNOWN)
+        else:
+            values.append(join(UNKNOWN, " ", el("i", attribute.text(filled[i, a]))))
     more = ["…"] * (len(table.attributes) > TABLE_COLUMNS)
     return [muted(str(table.index[i])), *values, *more, chip(table.y[i], table.classes)]
 
@@ -50,7 +64,7 @@ def example_header(table: Table) -> list[str]:
     return ["", *names[:TABLE_COLUMNS], *more, str(table.target)]
 
 
-def example_table(table: Table, left: Floats, lit: Floats) -> Markup:
+def example_table(table: Table, left: Floats, lit: Floats, filled: Floats | None = None) -> Markup:
     """A row for each example. A weight that is not 1 stands beside it."""
     weighted = np.isnan(table.cells).any() or (table.weights != 1).any()
 
@@ -58,9 +72,9 @@ def example_table(table: Table, left: Floats, lit: Floats) -> Markup:
         weight = amount(table.weights[i] * left[i])
         if TOLERANCE < lit[i] < left[i] - TOLERANCE:
             weight = f"{amount(table.weights[i] * lit[i])} of {weight}"
-        cells = example_cells(table, i) + [weight if weight not in ("0", "1") else ""] * int(
-            weighted
-        )
+        cells = example_cells(table, i, filled) + [
+            weight if weight not in ("0", "1") else ""
+        ] * int(weighted)
         faded = left[i] < 1 - TOLERANCE and f"opacity:{short(fading(left[i]) + 0.08)}"
         return table_row(cells, cls=lit[i] > TOLERANCE and "lk-lit", style=faded, data_example=i)
 
@@ -68,17 +82,19 @@ def example_table(table: Table, left: Floats, lit: Floats) -> Markup:
     return el("div.lk-dense", data_table(header, map(row, range(len(table)))))
 
 
-def example_grid(table: Table, left: Floats, lit: Floats, width: int = 340) -> Markup:
+def example_grid(
+    table: Table, left: Floats, lit: Floats, width: int = 340, word: str = "lit"
+) -> Markup:
     """A mark for each example, in a band for each class."""
     shown = sample(len(table))
-    pitch = 16 if len(shown) <= 160 else 13 if len(shown) <= 420 else 9
+    pitch = 20 if len(shown) <= 160 else 15 if len(shown) <= 400 else 9
 
     def band(r: int) -> Markup:
         mine = table.y == r
         weights = table.weights[mine]
         text = f"{amount(weights @ left[mine])} of {amount(weights.sum())}"
         if lit[mine].any():
-            text = join(el("span.lk-marked", f"{amount(weights @ lit[mine])} lit"), " ", text)
+            text = join(el("span.lk-marked", f"{amount(weights @ lit[mine])} {word}"), " ", text)
         rows = shown[mine[shown]]
         head = el("div.lk-band-head", chip(r, table.classes), muted(text))
         return el("div.lk-band", head, marks(table.y[rows], left[rows], lit[rows], width, pitch))

@@ -12,34 +12,35 @@ const ICONS = {
 const KEYS = { Home: "first", ArrowLeft: "back", " ": "play", ArrowRight: "next", End: "last" };
 const FEW_TARGETS = 40; // with more, Tab visits one in each panel and ↑ ↓ reach the rest
 
-// Make one tree like another, touching only what differs: focus and scrolling stay put.
-function morph(old, fresh) {
-  const wanted = [...fresh.childNodes];
-  while (old.childNodes.length > wanted.length) old.lastChild.remove();
-  wanted.forEach((node, i) => {
-    const here = old.childNodes[i];
-    if (!here) old.append(node);
-    else if (here.nodeName !== node.nodeName) here.replaceWith(node);
-    else if (node.nodeType !== Node.ELEMENT_NODE) here.nodeValue = node.nodeValue;
-    else if (!here.isEqualNode(node)) {
-      for (const name of here.getAttributeNames())
-        if (!node.hasAttribute(name) && name !== "open" && name !== "tabindex")
-          here.removeAttribute(name);
+// Turn the live tree, drawn from `before`, into `after`. Only what differs is touched, so focus,
+// scrolling and opened lines stay put.
+function morph(live, before, after) {
+  while (live.childNodes.length > after.childNodes.length) live.lastChild.remove();
+  after.childNodes.forEach((node, i) => {
+    const here = live.childNodes[i], was = before.childNodes[i];
+    if (!was) live.append(node.cloneNode(true));
+    else if (was.isEqualNode(node)) return;
+    else if (was.nodeName !== node.nodeName || node.nodeType !== Node.ELEMENT_NODE)
+      here.replaceWith(node.cloneNode(true));
+    else {
+      for (const name of was.getAttributeNames())
+        if (!node.hasAttribute(name)) here.removeAttribute(name);
       for (const { name, value } of node.attributes)
-        if (here.getAttribute(name) !== value) here.setAttribute(name, value);
-      morph(here, node);
+        if (was.getAttribute(name) !== value) here.setAttribute(name, value);
+      morph(here, was, node);
     }
   });
 }
 
 function markTargets(stage) {
   for (const stale of stage.querySelectorAll("[tabindex]:not([data-click])"))
-    stale.removeAttribute("tabindex");
+    for (const name of ["tabindex", "role"]) stale.removeAttribute(name);
   const targets = stage.querySelectorAll("[data-click]");
   const panels = new Set();
   for (const target of targets) {
     const panel = target.closest(".lk-panel");
-    target.setAttribute("tabindex", targets.length <= FEW_TARGETS || !panels.has(panel) ? 0 : -1);
+    const stop = targets.length <= FEW_TARGETS || !panels.has(panel) ? "0" : "-1";
+    if (target.getAttribute("tabindex") !== stop) target.setAttribute("tabindex", stop);
     if (!target.matches("tr, td, [role]")) target.setAttribute("role", "button");
     panels.add(panel);
   }
@@ -159,16 +160,21 @@ function render({ model, el }) {
       root.closest(".jp-Cell")?.focus();
   });
 
+  let drawn = document.createDocumentFragment();
   listen(["html"], () => {
     const fresh = document.createElement("template");
     const focused = stage.contains(document.activeElement);
     fresh.innerHTML = model.get("html");
-    morph(stage, fresh.content);
+    morph(stage, drawn, fresh.content);
+    drawn = fresh.content;
     markTargets(stage);
     reveal(stage);
     if (focused && !document.activeElement.matches(".lk-stage [data-click], .lk-stage summary"))
       root.focus({ preventScroll: true });
   });
+  // The first frame may be drawn before it is on the page, where nothing can scroll yet.
+  const sized = new ResizeObserver(() => root.offsetHeight && (reveal(stage), sized.disconnect()));
+  sized.observe(root);
   listen(["message"], () => {
     said.innerHTML = model.get("message") ?? "";
     said.hidden = !said.innerHTML;

@@ -1,6 +1,7 @@
 """How a class looks: a colour, a shape and its label, and never the colour alone."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from markupsafe import Markup
@@ -34,7 +35,7 @@ def colour(r: int) -> str:
 
 def glyph(r: int) -> Markup:
     """The shape of class r in its colour, as a character."""
-    return el("span", GLYPHS[r % len(GLYPHS)], style=f"color:{colour(r)}")
+    return el("span.lk-glyph", GLYPHS[r % len(GLYPHS)], style=f"color:{colour(r)}")
 
 
 def chip(r: int, classes: Sequence[Any] | Any) -> Markup:
@@ -47,6 +48,7 @@ def legend(classes: Sequence[Any] | Any) -> Markup:
     return el("div.lk-legend", (chip(r, classes) for r in range(len(classes))))
 
 
+@lru_cache(maxsize=20_000)  # marks keep their place from frame to frame
 def outline(r: int, x: float, y: float, radius: float = 5) -> str:
     """The shape of class r around a point, as SVG path data."""
     if corners := _CORNERS[r % len(GLYPHS)]:

@@ -16,9 +16,9 @@ from learnkit.views.pieces import heading, note
 from learnkit.views.registry import Storyboard
 
 MAX_BYTES = 5_000_000  # of the whole file
-MAX_FRAMES = 2_000  # steps and clicks together, which bounds the time to save
+MAX_FRAMES = 2_500  # steps and clicks together, which bounds the time to save
 
-CUT = re.compile(r"(?=<(?:div|tr|svg|g|path|details)\b)")
+CUT = re.compile(r"(?=<(?:div|tr|svg|g|details)\b)")
 CLICK = re.compile(r'data-click="([^"]*)"')
 PAGE_STYLE = ":root { color-scheme: light dark } body { max-width: 1040px; margin: 18px auto; "
 PAGE_STYLE += "padding: 0 16px } header { margin-bottom: 10px }"
@@ -69,7 +69,8 @@ def player(board: Storyboard) -> Markup:
         if not reel.add(at, "", html):
             break
         picks = dict.fromkeys(map(unescape, CLICK.findall(html)))
-        clicks[at] = [(at, pick) for pick in picks if pick and not pick.startswith("step:")]
+        offered = [(at, pick) for pick in picks if pick and not pick.startswith("step:")]
+        clicks[at] = sorted(offered, key=lambda click: -board.priority(*click))
     wanted = (click for turn in zip_longest(*clicks.values()) for click in turn if click)
     complete = all(reel.add(at, pick, str(board.frame(at, pick))) for at, pick in wanted)
 

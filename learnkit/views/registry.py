@@ -60,6 +60,10 @@ class Storyboard:
         """What is left of a pick when the step changes."""
         return ""
 
+    def priority(self, at: int, pick: str) -> int:
+        """Where the offline player lacks room for every click, it keeps the highest."""
+        return 0
+
     def frame(self, at: int, pick: str = "") -> Markup:
         """The whole picture of one step."""
         whole = stack(narration(self.narrate(at)), self.draw(at, pick))

@@ -30,7 +30,9 @@ def table_view(frame: pd.DataFrame, pick: str = "") -> Markup:
     more = frame.shape[1] > MOST_COLUMNS and note(f"The first {MOST_COLUMNS} columns are shown.")
     if len(frame) <= TABLE_ROWS:
         return stack(heading(size, summary), el("div.lk-scroll", frame_table(shown)), more)
-    first = panel(f"The first {FIRST_ROWS} rows", frame_table(shown.head(FIRST_ROWS)))
+    first = panel(
+        f"The first {FIRST_ROWS} rows", el("div.lk-dense", frame_table(shown.head(FIRST_ROWS)))
+    )
     where = bool(unknown.any()) and panel(
         "Where the unknowns are", unknown_map(shown), aside="rows run from left to right"
     )
