@@ -19,7 +19,7 @@ SHARPNESS = 10  # under "weighted", 7 more points of accuracy double a classifie
 FOLDS_HEARD = 8  # "weighted" keeps the classifiers of at most this many folds
 
 
-def meta_objects(decisions: dict[str, Ints], classes: NDArray[Any], index: Any) -> pd.DataFrame:
+def meta_objects(decisions: dict[Any, Ints], classes: NDArray[Any], index: Any) -> pd.DataFrame:
     """A row of base decisions for each example: symbols, also if they look like numbers."""
     kind = pd.CategoricalDtype(classes)
     columns = {name: pd.Categorical.from_codes(d, dtype=kind) for name, d in decisions.items()}

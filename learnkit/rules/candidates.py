@@ -55,6 +55,9 @@ class Candidates:
             target if by_class is None or target is not None else first_max(by_class.T)
         )
         self.scores = evaluation(self.hits, self.cover, self.labels, by_class)
+        if evaluation.prices is not None:
+            paid = [evaluation.price(parent.selectors) for parent in star]
+            self.scores -= np.add.outer(paid, evaluation.prices).take(self.found)
 
     def __len__(self) -> int:
         return len(self.found)

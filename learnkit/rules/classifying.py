@@ -9,8 +9,10 @@ from learnkit.explanation import Reason
 from learnkit.rules.examples import Examples
 from learnkit.rules.holes import Holes
 from learnkit.rules.rule import Rule
+from learnkit.rules.selectors import UNKNOWN
 from learnkit.rules.treatment import Treatment
 
+AS_A_VALUE = "takes unknown as its value"
 Firing = Iterator[tuple[Rule, Floats, Floats]]  # a rule, its share of each case, and its vote
 
 
@@ -50,7 +52,8 @@ def reasons(
         text = f"{unknown(column)}: routine {routine} {holes[column].outcome(0) or left_alone}."
         return Reason("unknown", text, attribute=treatment.attributes[column].name)
 
-    tested, fired = set(), False
+    tested: set[int] = set()
+    fired = False
     for number, (rule, shares, _) in enumerate(firing, 1):
         if not (share := float(shares[0])):
             continue
@@ -61,12 +64,15 @@ def reasons(
             kind, text = "rule", f"Rule {number} fires{part}: {rule}"
         else:
             kind, text = "default", f"No {'other ' * fired}rule fires{part}: {rule}"
-        because = tuple(cell(column, f"lets it satisfy {s}") for column, s in on.items())
+        because = tuple(
+            cell(column, AS_A_VALUE if s.operator == UNKNOWN else f"lets it satisfy {s}")
+            for column, s in on.items()
+        )
         fired = True
         yield Reason(kind, text, because, rule.label, share, detail=rule)
 
     if treatment.routine.tests_unknown:
-        left_alone = "takes unknown as its value"
+        left_alone = AS_A_VALUE
     else:
         left_alone = (
             f"lets it satisfy {'every' if '=' in treatment.language.lenient else 'no'} selector"

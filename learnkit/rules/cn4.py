@@ -16,6 +16,7 @@ from learnkit.rules import classifying
 from learnkit.rules.covering import Learned, default_rule, learn_ordered, learn_unordered
 from learnkit.rules.evaluation import EVALUATIONS, Evaluation, critical_value
 from learnkit.rules.examples import Examples
+from learnkit.rules.pruning import learn_pruned
 from learnkit.rules.routines import Routine, as_routine
 from learnkit.rules.search import BeamSearch
 from learnkit.rules.steps import STEPS, Finished, Prepared
@@ -56,7 +57,8 @@ class CN4(Learner):
     min_piece : float, default 0.001
         Fraction drops a piece that is less than this share of its example.
     prune : bool, default False
-        Whether to learn a few short rules instead.
+        Whether to learn a few short rules instead. They always form an ordered list, and are
+        searched for by the bits that they save; `evaluation` then only gives their listed score.
     random_state : int, default 0
         The seed of routine Random.
 
@@ -120,6 +122,7 @@ class CN4(Learner):
         record(Prepared(examples, None, treatment.routine, holes))
         if examples.class_counts.any():
             learn = learn_ordered if self.ordered else learn_unordered
+            learn = learn_pruned if self.prune else learn
             learned = learn(examples, self._search(treatment, examples.class_counts), record)
         else:
             warn(
@@ -130,7 +133,7 @@ class CN4(Learner):
             learned = Learned([], default_rule(table.class_counts, search), examples.dropped)
         record(Finished(examples, None, tuple(learned.rules), learned.default))
         self.rules_, self.default_rule_ = learned.rules, learned.default
-        self.ordered_ = bool(self.ordered)
+        self.ordered_ = bool(self.ordered or self.prune)
         self.routine_, self.dropped_weight_ = treatment.routine, float(learned.dropped)
         self._treatment = treatment
 
@@ -191,7 +194,7 @@ class CN4(Learner):
             check_choice(flag, getattr(self, flag), (False, True))
         if not callable(self.evaluation):
             check_choice("evaluation", self.evaluation, EVALUATIONS, "a function of the counts")
-        if self.evaluation == "entropy" and not self.ordered:
+        if self.evaluation == "entropy" and not (self.ordered or self.prune):
             raise ValueError("evaluation='entropy' is blind to the class. It needs ordered=True.")
         check_number("star_size", self.star_size, 1, whole=True)
         check_number("min_cover", self.min_cover, 0)

@@ -1,6 +1,6 @@
 """How good is a complex? Each function scores many at once: a column of counts for each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import chdtri, xlogy
 
 from learnkit.arithmetic import TOLERANCE, Floats, amount, first_max
+from learnkit.rules.selectors import Selector
 
 EVALUATIONS = ("laplace", "m-estimate", "entropy")
 
@@ -48,6 +49,7 @@ class Evaluation:
     method: str | Callable[[Floats], float]
     prior: Floats
     m: float = 2
+    prices: Floats | None = None  # what each selector takes off a score; only pruning charges
 
     @property
     def name(self) -> str:
@@ -83,7 +85,11 @@ class Evaluation:
             return self.of(hits * (np.arange(len(self.prior)) == label), label)
         return self(hits, hits, label)
 
-    def arithmetic(self, counts: Floats, label: int) -> str:
+    def price(self, selectors: Sequence[Selector]) -> float:
+        """What these selectors take off a score."""
+        return 0 if self.prices is None else sum(self.prices.item(s.number) for s in selectors)
+
+    def arithmetic(self, counts: Floats, label: int, selectors: Sequence[Selector] = ()) -> str:
         """How one complex's score comes about, with its numbers."""
         hits, cover = amount(counts[label]), amount(counts.sum())
         if self.method == "laplace":

@@ -47,15 +47,15 @@ class Language:
         self._first = np.array([slots.start for slots in self.known])
         self._unknown = np.array([slots.stop for slots in self.known])
 
-        asks = np.isnan(table.cells).any(axis=0) & routine.tests_unknown
+        asks = [routine.tests_unknown and np.isnan(cells).any() for cells in table.cells.T]
         self._forms = [
             form
             for column, attribute in enumerate(self.attributes)
             if attribute.testable
-            for form in self._forms_of(column, negation, asks[column])
+            for form in self._forms_of(column, negation, bool(asks[column]))
         ]
         columns, operators, _, low, high = list(zip(*self._forms, strict=True)) or [()] * 5
-        self._column, self._low, self._high = (np.array(v, np.intp) for v in (columns, low, high))
+        self.columns, self._low, self._high = (np.array(v, np.intp) for v in (columns, low, high))
         self._negated = np.flatnonzero([operator == "!=" for operator in operators])
         self.lenient = {op for op in ("=", "!=", "<=", ">") if routine.satisfies(op)}
         self._lenient = np.flatnonzero([operator in self.lenient for operator in operators])
@@ -127,9 +127,9 @@ class Language:
         by_slot.cumsum(axis=-1, out=before[..., 1:])
         admitted = before.take(self._high, axis=-1) - before.take(self._low, axis=-1)
         if len(self._negated):
-            column = self._column[self._negated]
+            column = self.columns[self._negated]
             known = before[..., self._unknown[column]] - before[..., self._first[column]]
             admitted[..., self._negated] = known - admitted[..., self._negated]
         if len(self._lenient):
-            admitted[..., self._lenient] += by_slot[..., self._unknown[self._column[self._lenient]]]
+            admitted[..., self._lenient] += by_slot[..., self._unknown[self.columns[self._lenient]]]
         return admitted

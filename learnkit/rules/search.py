@@ -80,7 +80,8 @@ class BeamSearch:
     def _potential(self, complex_: Complex, candidates: Candidates) -> float:
         """The score that a complex would reach if it were specialised to a pure one."""
         if candidates.target is not None or self.evaluation.method in ("laplace", "entropy"):
-            return self.evaluation.if_pure(complex_.hits, complex_.label)
+            price = self.evaluation.price(complex_.selectors)
+            return self.evaluation.if_pure(complex_.hits, complex_.label) - price
         counts = enumerate(candidates.counts(complex_.place))  # a minority class may score higher
         return max(self.evaluation.if_pure(n, label) for label, n in counts if n > TOLERANCE)
 

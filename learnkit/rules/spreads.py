@@ -41,7 +41,8 @@ class Spreads:
     def condition(self, cells: Ints, selected: Bools) -> tuple[Ints, "Spreads"]:
         """Renumber cells that are now known to lie in the selected slots."""
         size = self.weights.shape[1]
-        renumber, new = np.arange(size + len(self)), []
+        renumber = np.arange(size + len(self))
+        new: list[Floats] = []
         for old in np.unique(cells[cells >= size]):
             row = self.weights[old - size] * selected
             possible = row.nonzero()[0]

@@ -59,7 +59,7 @@ class Candidate:
     @property
     def arithmetic(self) -> str:
         """How its score comes about."""
-        return self.search.evaluation.arithmetic(self.counts, self.target)
+        return self.search.evaluation.arithmetic(self.counts, self.target, self.path)
 
     @property
     def G(self) -> float:
@@ -120,8 +120,8 @@ class ClassStarted(RuleStep):
         counts = self.examples.class_counts
         own, others = counts[self.target], counts.sum() - counts[self.target]
         return (
-            f"Start on class {self.classes[self.target]} with all the examples: "
-            f"{amount(own)} to cover and {amount(others)} to avoid."
+            f"Start on class {self.classes[self.target]}, with "
+            f"{plural(own, 'example')} to cover and {amount(others)} to avoid."
         )
 
     def facts(self) -> dict[str, Any]:

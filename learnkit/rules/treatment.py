@@ -5,6 +5,7 @@ from functools import cache, partial
 from hashlib import shake_128
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from learnkit.arithmetic import Floats, Ints
 from learnkit.rules.examples import Examples
@@ -95,7 +96,8 @@ class Treatment:
 
     def _spread(self, slots: Ints, treated: dict[int, Holes]) -> tuple[Ints, Spreads]:
         """Point each split cell at its distribution over the attribute's slots."""
-        size, rows = self.language.size, []
+        size = self.language.size
+        rows: list[ArrayLike] = []
         for column, holes in treated.items():
             if holes.spread is None:
                 continue
@@ -106,7 +108,7 @@ class Treatment:
             used, follows = np.unique(holes.row_of(holes.spread), return_inverse=True)
             slots[holes.rows, column] = size + len(rows) + follows
             rows += [np.bincount(slot, shares, size) for shares in holes.spread[used]]
-        return slots, Spreads(np.array(rows).reshape(-1, size))
+        return slots, Spreads(np.array(rows, float).reshape(-1, size))
 
 
 def _luck_of_rows(cells: Floats, seed: int) -> Floats:
