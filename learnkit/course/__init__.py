@@ -1,0 +1,6 @@
+"""What the lessons need beside the learners: exercise checks, source listings and worksheets."""
+
+from learnkit.course.checking import check, hint, solution
+from learnkit.course.feedback import source
+
+__all__ = ["check", "hint", "solution", "source"]

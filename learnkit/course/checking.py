@@ -1,0 +1,50 @@
+"""Checking an answer, and asking for a hint or the solution."""
+
+from difflib import get_close_matches
+from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Any
+
+from learnkit.course import exercises
+from learnkit.course.exercise import Exercise
+from learnkit.course.feedback import Feedback, Listing
+from learnkit.parameters import check_number
+
+
+@cache
+def all_exercises() -> dict[str, Exercise]:
+    """The exercises of every lesson, by name."""
+    lessons = [f"{exercises.__name__}.{found.name}" for found in iter_modules(exercises.__path__)]
+    return {e.name: e for lesson in lessons for e in import_module(lesson).EXERCISES}
+
+
+def _find(name: str) -> Exercise:
+    if name not in all_exercises():
+        near = ", ".join(map(repr, get_close_matches(str(name), all_exercises(), cutoff=0)))
+        raise ValueError(f"There is no exercise named {name!r}. The nearest names are {near}.")
+    return all_exercises()[name]
+
+
+def check(name: str, answer: Any = ...) -> Feedback:
+    """Check an answer to an exercise. No answer yet, `...`, is not an error.
+
+    Examples
+    --------
+    >>> check(next(iter(all_exercises())), ...).status
+    'unanswered'
+    """
+    return _find(name).judge(answer)
+
+
+def hint(name: str, number: int = 1) -> Feedback:
+    """Get a hint for an exercise. A higher number gives more away."""
+    hints = _find(name).hints
+    check_number("number", number, 1, len(hints), whole=True)
+    more = f'lk.hint("{name}", {number + 1})' if number < len(hints) else f'lk.solution("{name}")'
+    return Feedback("hint", f"{hints[number - 1]} For more, run {more}.")
+
+
+def solution(name: str) -> Listing:
+    """Show the solution of an exercise, and why it is right."""
+    return _find(name).listing()

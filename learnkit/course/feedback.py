@@ -1,0 +1,70 @@
+"""What the course says back to a student. It shows the same with or without a kernel."""
+
+import inspect
+import textwrap
+from dataclasses import dataclass
+from typing import Any
+
+from markupsafe import Markup
+
+# The sign carries the meaning; the colour only repeats it.
+_LOOKS = {
+    "right": ("✓", "#009e73"),
+    "wrong": ("✗", "#d55e00"),
+    "unanswered": ("…", "#8a8a8a"),
+    "hint": ("→", "#3a8fd0"),
+}
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """The verdict on an answer, or a hint. It is true only for a right answer."""
+
+    status: str  # right, wrong, unanswered or hint
+    message: str
+    evidence: str = ""  # the case on which a wrong answer parts from the right one
+
+    def __bool__(self) -> bool:
+        return self.status == "right"
+
+    def __repr__(self) -> str:
+        return f"{_LOOKS[self.status][0]} {self.message}\n{self.evidence}".strip()
+
+    def _repr_html_(self) -> str:
+        sign, colour = _LOOKS[self.status]
+        evidence = Markup('<pre style="margin:6px 0 0;white-space:pre-wrap">{}</pre>')
+        return Markup(
+            '<div style="border-left:4px solid {0};padding:6px 12px;max-width:52em">'
+            '<b style="color:{0}">{1}</b> {2}{3}</div>'
+        ).format(
+            colour, sign, self.message, evidence.format(self.evidence) if self.evidence else ""
+        )
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Python source with a line of prose, as Markdown, so that each viewer colours it itself."""
+
+    prose: str
+    code: str
+
+    def __repr__(self) -> str:
+        return f"{self.prose}\n\n{self.code}".strip()
+
+    def _repr_markdown_(self) -> str:
+        return f"{self.prose}\n\n```python\n{self.code}\n```".strip()
+
+
+def source(*things: Any) -> Listing:
+    """Show the real source of functions, methods or classes.
+
+    Examples
+    --------
+    >>> from learnkit.rules.evaluation import laplace
+    >>> source(laplace).code.splitlines()[-1]
+    '    return (hits + 1) / (cover + n_classes)'
+    """
+    things = tuple(getattr(thing, "fget", thing) for thing in things)  # a property's function
+    code = [textwrap.dedent(inspect.getsource(thing)).strip() for thing in things]
+    modules = ", ".join(dict.fromkeys(f"`{thing.__module__}`" for thing in things))
+    return Listing(f"From {modules}:", "\n\n\n".join(code))

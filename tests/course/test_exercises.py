@@ -1,0 +1,54 @@
+"""Every exercise passes its solution, and meets each usual mistake with a hint of its own."""
+
+import json
+import re
+
+import pytest
+
+import learnkit as lk
+from learnkit.course.checking import all_exercises
+from learnkit.course.exercise import Question
+from learnkit.datasets import bundled
+
+each_exercise = pytest.mark.parametrize("exercise", all_exercises().values(), ids=lambda e: e.name)
+
+
+@each_exercise
+def test_the_solution_passes(exercise):
+    feedback = lk.check(exercise.name, exercise.right_answer())
+    assert feedback, feedback
+
+
+@each_exercise
+def test_the_solution_passes_as_it_is_printed(exercise):
+    names = {}
+    exec("import numpy as np, pandas as pd, learnkit as lk", names)
+    exec(lk.solution(exercise.name).code, names)
+    answer = names["answer" if isinstance(exercise, Question) else exercise.solution.__name__]
+    assert lk.check(exercise.name, answer)
+
+
+@each_exercise
+def test_each_usual_mistake_gets_its_own_hint(exercise):
+    assert len({mistake.hint for mistake in exercise.mistakes}) >= 2
+    for mistake in exercise.mistakes:
+        feedback = lk.check(exercise.name, mistake.answer)
+        assert feedback.status == "wrong"
+        assert mistake.hint in feedback.message
+
+
+@each_exercise
+def test_no_answer_and_nonsense_are_no_errors(exercise):
+    assert lk.check(exercise.name, ...).status == "unanswered"
+    assert lk.check(exercise.name, object()).status == "wrong"
+    assert exercise.hints[0] in lk.hint(exercise.name).message
+
+
+def test_the_lessons_set_each_exercise():
+    asked = set()
+    for path in bundled("lessons").glob("*.ipynb"):
+        for cell in json.loads(path.read_text(encoding="utf-8"))["cells"]:
+            if cell["cell_type"] == "code":
+                asked.update(re.findall(r'lk\.check\(\s*"([^"]+)"', "".join(cell["source"])))
+    assert asked == set(all_exercises())
+    assert len(asked) >= 30
