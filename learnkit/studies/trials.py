@@ -1,0 +1,111 @@
+"""One trial is one set, at one unknown rate, split one way. One run is one learner on it."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.model_selection import train_test_split
+
+from learnkit.coding import as_frame, as_labels, quietly
+from learnkit.combiner import MetaCombiner
+from learnkit.combiner.meta_combiner import AUTO_FOLDS, OUTER_FOLDS
+from learnkit.missingness import missingize
+
+Pair = tuple[pd.DataFrame, pd.Series, pd.DataFrame, pd.Series]
+Source = tuple[pd.DataFrame, pd.Series] | Callable[[int], Pair]
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """The blanks and the split that every learner meets."""
+
+    X_train: pd.DataFrame
+    y_train: pd.Series
+    X_test: pd.DataFrame
+    y_test: pd.Series
+    seed: int  # for learners that were given no random_state
+
+
+def make_trial(
+    source: Source, rate: float, split: int, test_size: float, seed: int, **blanking: Any
+) -> Trial:
+    """Blank first, then split. A higher rate has the same split, and the same blanks and more."""
+    for_split, for_blanks, for_learners = (
+        int(state) for state in np.random.SeedSequence([seed, split]).generate_state(3)
+    )
+    if callable(source):
+        X, y, size = _joined(source(for_split))
+        train, test = np.arange(size), np.arange(size, len(X))
+    else:
+        X, y = source
+        rows = np.arange(len(X))
+        train, test = train_test_split(rows, test_size=test_size, random_state=for_split)
+    if rate:
+        X = missingize(X, rate, random_state=for_blanks, **blanking)
+    return Trial(X.iloc[train], y.iloc[train], X.iloc[test], y.iloc[test], for_learners)
+
+
+def as_examples(X: Any, y: Any) -> tuple[pd.DataFrame, pd.Series]:
+    """X as a DataFrame, and y as a Series on the same rows."""
+    X = as_frame(X)
+    return X, pd.Series(as_labels(y, len(X)), X.index, name=getattr(y, "name", None))
+
+
+def _joined(pair: Any) -> tuple[pd.DataFrame, pd.Series, int]:
+    if not (isinstance(pair, tuple | list) and len(pair) == 4):
+        raise ValueError("A function in tables must return X_train, y_train, X_test, y_test.")
+    (X_train, y_train), (X_test, y_test) = as_examples(*pair[:2]), as_examples(*pair[2:])
+    return pd.concat([X_train, X_test]), pd.concat([y_train, y_test]), len(X_train)
+
+
+def run(about: dict[str, Any], learner: Any, trial: Trial) -> dict[str, Any]:
+    """Train a copy of the learner and test it. The result is `about` with what was measured."""
+    model = _prepared(learner, trial.seed)
+    try:
+        with quietly():
+            started = time.process_time()
+            model.fit(trial.X_train.copy(), trial.y_train.copy())
+            seconds = time.process_time() - started
+            predicted = np.ravel(model.predict(trial.X_test.copy())).tolist()
+    except Exception as error:
+        where = "learner {learner!r} on set {set!r}, at rate {rate}, split {split}".format(**about)
+        error.add_note(f"This came from {where}.")
+        raise
+    right = sum(p == true for p, true in zip(predicted, trial.y_test.tolist(), strict=True))
+    train, test = len(trial.X_train), len(trial.X_test)
+    cost = {"size": _size(model), "fits": _fits(model, train), "seconds": round(seconds, 3)}
+    return about | {"train": train, "test": test, "right": int(right)} | cost
+
+
+def _prepared(learner: Any, seed: int) -> Any:
+    """A copy that leaves nothing to chance, and shows no progress bar of its own."""
+    model = clone(learner, safe=False)
+    if isinstance(model, MetaCombiner):
+        model.set_params(progress=False)
+    parameters = model.get_params() if hasattr(model, "get_params") else {}
+    for name, value in parameters.items():
+        if name.split("__")[-1] == "random_state" and value is None:
+            model.set_params(**{name: seed})
+    return model
+
+
+def _size(model: Any) -> int | None:
+    """Rules, leaves or meta-rules, if the model has any such thing."""
+    if isinstance(model, MetaCombiner):
+        return _size(model.meta_)
+    return len(model.rules_) if hasattr(model, "rules_") else getattr(model, "n_leaves_", None)
+
+
+def _fits(model: Any, examples: int) -> int:
+    """How many classifiers were trained: a cost that is the same on every machine."""
+    if not isinstance(model, MetaCombiner):
+        return 1
+    foldness = [model.folds_]
+    if model.folds == "auto":
+        fewest = examples - np.ceil(examples / OUTER_FOLDS)
+        foldness += [S for S in AUTO_FOLDS if fewest >= S] * OUTER_FOLDS
+    return sum(len(model.base_) * (S + 1) + (model.meta_ is not None) for S in foldness)

@@ -1,0 +1,171 @@
+"""The foldness explorer's picture: accuracy, paired differences and cost against S."""
+
+import math
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+from markupsafe import Markup
+
+from learnkit.arithmetic import amount
+from learnkit.studies.papers import FOLDNESS, published_table
+from learnkit.studies.study import Study
+from learnkit.views.axes import BOTTOM, TOP, Axes
+from learnkit.views.markup import el, join
+from learnkit.views.palette import colour, glyph
+from learnkit.views.pieces import columns, data_table, narration, note, panel, stack, table_row
+from learnkit.views.studies import report
+from learnkit.views.studies.charts import curve, path, span
+from learnkit.views.studies.words import ALPHA, UNITS, cut, figure, p_value, rate_name
+
+WIDTH, HEIGHT = 268, 250
+
+
+def foldness_of(study: Study) -> dict[str, int]:
+    """The learners that are named like "S=4", with their S, from the lowest."""
+    found = {name: int(name[2:]) for name in study.learners if re.fullmatch(r"S=[1-9]\d*", name)}
+    return dict(sorted(found.items(), key=lambda item: item[1]))
+
+
+@dataclass(frozen=True)
+class Exploring:
+    """One state of the explorer. A set or a rate of None stands for all of them."""
+
+    study: Study
+    set: str | None
+    rate: float | None
+    picked: str
+    rival: str
+    cost: str
+
+    def picture(self) -> Markup:
+        charts = columns(
+            panel("Accuracy", self._accuracy()),
+            panel(f"Gain over {cut(self.rival, 20)}", self._gain(), aside="split by split"),
+            panel("Cost", self._cost(), aside="of one fit"),
+            least=250,
+        )
+        here = self._table("Mean accuracy (%), here", self._of_set.table("rate"), self.set)
+        paper = self._table("As published", published_table(), "Bruha's own four sets")
+        whole = stack(narration(self._sentence()), charts, self._key(), columns(here, paper))
+        state = {"data_set": self.set or "", "data_rate": str(self.rate), "data_rival": self.rival}
+        return el("div", whole, data_picked=self.picked, **state)
+
+    @cached_property
+    def _folds(self) -> dict[str, int]:
+        return foldness_of(self.study)
+
+    @cached_property
+    def _of_set(self) -> Study:
+        return self.study.select(sets=self.set, learners=[*self._folds, self.rival])
+
+    @cached_property
+    def _chosen(self) -> Study:
+        return self._of_set.select(rates=self.rate)
+
+    def _sentence(self) -> Markup:
+        accuracy, fits = (self._chosen.table([], m).iloc[0] for m in ("accuracy", "fits"))
+        if accuracy.isna().any():
+            return join("No split is complete yet for this set and rate.")
+        scores = join(el("b", self.picked), f" scores {figure(accuracy[self.picked])}% with ")
+        scores = join(scores, f"{amount(fits[self.picked])} classifiers trained")
+        if self.picked == self.rival:
+            return join(scores, ". Choose another S to test it against this one.")
+        test = self._chosen.tests(against=self.rival).loc[self.picked, self.rival]
+        gain, plain, corrected = test["difference"], test["p"], test["corrected_p"]
+        ps = f" (plain p\xa0{p_value(plain)}, corrected p\xa0{p_value(corrected)})."
+        if math.isnan(plain):
+            meaning = "One split cannot tell that from noise."
+        elif plain >= ALPHA:
+            meaning = "That is within noise" + ps
+        else:
+            meaning = ("Both tests call" if corrected < ALPHA else "Only the plain test calls") + (
+                " that real" + ps
+            )
+        gap = f": {figure(abs(gain), 2)} points {'below' if gain < 0 else 'above'} "
+        rival = f", which trains {amount(fits[self.rival])}. "
+        return join(scores, gap, el("b", self.rival), rival, meaning)
+
+    def _accuracy(self) -> Markup:
+        # His figures are means over four sets, so they stand only beside ours over all sets.
+        published = self._published if self.set is None else pd.Series(dtype=float)
+        known = published_table().to_numpy().flat if len(published) else ()
+        y_range = span(self._of_set.summary("rate"), *known)
+        return self._chart(self._chosen.summary([]), y_range, UNITS["accuracy"], published)
+
+    def _gain(self) -> Markup:
+        published = pd.Series(dtype=float)
+        if self.rival in self._published:
+            published = self._published - self._published[self.rival]
+        summary = self._chosen.summary([], against=self.rival)
+        every_rate = pd.concat([self._of_set.summary("rate", against=self.rival), summary])
+        return self._chart(summary, span(every_rate, *published), "points of accuracy", published)
+
+    def _cost(self) -> Markup:
+        summary = self._chosen.summary([], self.cost).assign(margin=0.0, corrected_margin=0.0)
+        top = span(self._of_set.summary("rate", self.cost).assign(corrected_margin=0.0), 0)[1]
+        return self._chart(summary, (0, top), UNITS[self.cost], pd.Series(dtype=float))
+
+    @cached_property
+    def _published(self) -> pd.Series:
+        """His accuracy by S, at this rate or over all four, if he has it."""
+        table = published_table()[[name for name in FOLDNESS if name in self._folds]]
+        rates = self.study.rates if self.rate is None else [self.rate]
+        return table.loc[rates].mean() if set(rates) <= set(table.index) else pd.Series(dtype=float)
+
+    def _chart(self, summary: pd.DataFrame, y_range: Any, label: str, paper: pd.Series) -> Markup:
+        """A summary against S, which doubles at each step, with the rival as a level line."""
+        places = {name: math.log2(S) for name, S in self._folds.items()}
+        xs = list(places.values())
+        ticks = {places[name]: str(S) for name, S in self._folds.items()}
+        axes = Axes((xs[0] - 0.5, xs[-1] + 0.5), y_range, "folds S", label, WIDTH, HEIGHT, ticks)
+        level = axes.y(summary.loc[self.rival, "mean"])
+        across = [(axes.x(end), level) for end in axes.x_range]
+        his = [(axes.x(places[name]), axes.y(value)) for name, value in paper.items()]
+        half = (axes.x(xs[0] + 0.4) - axes.x(xs[0]), HEIGHT - TOP - BOTTOM)
+        bands = [
+            el(
+                "rect",
+                el("title", f"{name}: {figure(summary.loc[name, 'mean'], 2)}"),
+                cls="lk-column-picked" if name == self.picked else "lk-column",
+                data_click=name,
+                aria_label=f"{name}, {label}",
+                x=axes.x(x) - half[0],
+                y=TOP,
+                width=2 * half[0],
+                height=half[1],
+                rx=4,
+            )
+            for name, x in places.items()
+        ]
+        return axes.draw(
+            path(across, stroke=colour(1), cls="lk-curve"),
+            path(his, cls="lk-published"),
+            curve(axes, xs, summary.loc[list(places)], 0),
+            bands,
+        )
+
+    def _key(self) -> Markup:
+        return el(
+            "div.lk-legend.lk-key",
+            el("span", glyph(0), " here, with 95% intervals: thick is plain, thin is corrected"),
+            el("span", el("b", "━", style=f"color:{colour(1)}"), " ", self.rival),
+            el("span", el("b.lk-muted", "╍╍"), " as published"),
+            note("Click an S to test it.", live=True),
+        )
+
+    def _table(self, title: str, means: pd.DataFrame, aside: str | None) -> Markup:
+        sheet = report.means_sheet(title, means, turn=False)
+        numeric = range(1, len(sheet.header))
+        rows = (
+            table_row(
+                [rate_name(rate), *(cell.html() for cell in row[1:])],
+                numeric,
+                cls=rate == self.rate and "lk-picked",
+            )
+            for rate, row in zip(means.index, sheet.rows, strict=True)
+        )
+        table = el("div.lk-sheet", data_table(sheet.header, rows, numeric))
+        return panel(title, table, aside=aside or "all sets")

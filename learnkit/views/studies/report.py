@@ -1,0 +1,197 @@
+"""A study's tables, written once for both the terminal and the notebook."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pandas as pd
+from markupsafe import Markup
+
+from learnkit.studies.papers import COMPARISONS, FOLDNESS, FoldnessStudy, PackageStudy
+from learnkit.studies.study import Study, extent
+from learnkit.views.markup import el, join
+from learnkit.views.pieces import badge, data_table, muted, note, panel
+from learnkit.views.studies.words import UNITS, figure, group_name, p_value, signed, verdict
+
+MOST_COLUMNS = 8  # with more learners than this, they become the rows
+
+
+class Cell(NamedTuple):
+    """A table's entry: text, with a quieter ending, marked as the best or worn as a badge."""
+
+    text: str
+    aside: str = ""
+    best: bool = False
+    tone: str = ""
+
+    def __str__(self) -> str:
+        return "*" * self.best + self.text + self.aside
+
+    def html(self) -> Markup:
+        if self.tone:
+            return badge(self.text, self.tone)
+        text = el("b.lk-marked.lk-best", self.text) if self.best else self.text
+        return join(text, self.aside and muted(self.aside))
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A titled table. Its columns hold numbers, except the first and those named in `words`."""
+
+    title: str
+    header: list[str]
+    rows: list[list[Any]]
+    note: str = ""
+    words: tuple[int, ...] = ()
+
+    def __str__(self) -> str:
+        lines = [[str(cell) for cell in row] for row in (self.header, *self.rows)]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        forms = [f"{'>' if j in self._numeric else '<'}{w}" for j, w in enumerate(widths)]
+        table = ["  ".join(map(format, line, forms)).rstrip() for line in lines]
+        return "\n".join([self.title, *table, self.note]).rstrip()
+
+    def html(self) -> Markup:
+        rows = ([c.html() if isinstance(c, Cell) else c for c in row] for row in self.rows)
+        table = el("div.lk-sheet", data_table(self.header, rows, self._numeric))
+        return panel(self.title, table, self.note and note(self.note))
+
+    @property
+    def _numeric(self) -> list[int]:
+        return [j for j in range(1, len(self.header)) if j not in self.words]
+
+
+def means_sheet(
+    title: str, means: pd.DataFrame, lowest: bool = False, se: Any = None, turn: bool = True
+) -> Sheet:
+    """A table of means, with the best learner of each set or rate marked."""
+    by, shown = str(means.index.name), means.round(9)
+    best = shown.eq(shown.min(axis=1) if lowest else shown.max(axis=1), axis="index")
+
+    def cell(at: Any, learner: str) -> Cell:
+        aside = "" if se is None or pd.isna(se[at, learner]) else f" ±{figure(se[at, learner])}"
+        is_best = bool(best.loc[at, learner]) and means.shape[1] > 1
+        return Cell(figure(means.loc[at, learner]), aside, is_best)
+
+    groups = {group_name(by, at): at for at in means.index}
+    if turn and means.shape[1] > MOST_COLUMNS:
+        rows = [[learner, *(cell(at, learner) for at in means.index)] for learner in means]
+        return Sheet(title, ["", *groups], rows)
+    rows = [[name, *(cell(at, learner) for learner in means)] for name, at in groups.items()]
+    return Sheet(title, ["blanked" if by == "rate" else by, *means], rows)
+
+
+def results_sheet(study: Study, by: str | None = None) -> Sheet:
+    """Means with their standard errors, as in Quinlan's first table."""
+    title = f"Mean {UNITS[study.measure]} ± its standard error"
+    return means_sheet(title, study.table(by), study.measure == "error", study.summary(by)["se"])
+
+
+def tests_sheet(title: str, tests: pd.DataFrame) -> Sheet:
+    """Two-tailed paired t-tests, a row for each pair."""
+    claimed = ["he found"] if "claim" in tests else []
+    rows = []
+    for (learner, rival), test in tests.iterrows():
+        word, tone = verdict(test)
+        figures = signed(test["difference"], 2), p_value(test["p"]), p_value(test["corrected_p"])
+        claim = [test["claim"]] if claimed else []
+        rows.append([f"{learner} against {rival}", *figures, *claim, Cell(word, tone=tone)])
+    header = ["", "accuracy gained", "plain p", "corrected p", *claimed, "here"]
+    remark = "Two-tailed, at 0.05. The corrected test allows for the rows that splits share."
+    return Sheet(title, header, rows, remark, words=(4, 5))
+
+
+def ranking_sheet(study: Study) -> Sheet:
+    """Quinlan's second table, and beside it the merit under the corrected test."""
+    by = "set" if len(study.sets) > 1 else "rate"
+    parts, corrected = study.ranking(by), study.ranking(corrected=True)["merit"]
+    groups = list(parts.index.unique(by))
+    groups = groups if len(groups) > 1 else []
+
+    def counts(row: Any) -> Cell:
+        return Cell(str(row["worse"]), f" : {row['better']}")
+
+    rows = [
+        [
+            learner,
+            *(counts(parts.loc[at, learner]) for at in groups),
+            counts(total),
+            *(signed(merit, 0) for merit in (total["merit"], corrected[learner])),
+        ]
+        for learner, total in study.ranking().iterrows()
+    ]
+    header = ["", *(group_name(by, at) for at in groups), "all", "merit", "corrected"]
+    remark = "One-tailed paired t-tests at 0.05. Merit is the first count less the second."
+    return Sheet("Ranking: rivals significantly worse : better", header, rows, remark)
+
+
+def leader(study: Study) -> str:
+    """The learner with the highest accuracy overall."""
+    return str(study.table([], "accuracy").iloc[0].round(9).fillna(0).idxmax())
+
+
+def general_sheets(study: Study) -> list[Sheet]:
+    """The results, the tests against the leader, and the ranking."""
+    results = [results_sheet(study)]
+    if len(study.rates) > 1 and len(study.sets) > 1:
+        results.append(results_sheet(study, "set"))
+    if len(study.learners) < 2:
+        return results
+    tests = study.tests(against=leader(study)).sort_values(
+        "difference", key=_highest, kind="stable"
+    )
+    return [*results, tests_sheet("Paired t-tests against the leader", tests), ranking_sheet(study)]
+
+
+def foldness_sheets(study: FoldnessStudy) -> dict[str, Sheet]:
+    """Our table and Bruha's, the tests of his claim, and the learners that he did not try."""
+    combiners = study.combiners
+    sheets = {
+        "ours": means_sheet("Mean accuracy (%), here", combiners.table("rate")),
+        "published": means_sheet("As published, on Bruha's own sets", study.published),
+    }
+    if len(claims := study.claims()):
+        sheets["claims"] = tests_sheet("His claim, over all sets and rates", claims)
+    if others := [name for name in study.learners if name not in FOLDNESS]:
+        rival = "S=4" if "S=4" in study.learners else combiners.learners[0]
+        beyond = study.select(learners=[rival, *others])
+        sheets["beyond"] = means_sheet("Beyond the paper: accuracy (%)", beyond.table("rate"))
+    return sheets
+
+
+def is_foldness(study: Study) -> bool:
+    """Whether enough of Bruha's study is there for his tables."""
+    return isinstance(study, FoldnessStudy) and len(set(FOLDNESS) & set(study.learners)) > 1
+
+
+def comparisons(study: Study) -> dict[str, Study]:
+    """Quinlan's comparisons by title, if the study's packages make up some of them exactly."""
+    whole = {name: part for name, part in COMPARISONS.items() if set(part) <= set(study.learners)}
+    if not isinstance(study, PackageStudy) or set().union(*whole.values()) != set(study.learners):
+        return {}
+    return {f"Unknown values when {k}": study.select(learners=part) for k, part in whole.items()}
+
+
+def unfinished(study: Study) -> str:
+    """A word of warning, if runs are lacking."""
+    planned = len(study.learners) * len(study.sets) * len(study.rates) * len(study.splits)
+    if len(study.runs) == planned:
+        return ""
+    lacking = f"These splits lack {planned - len(study.runs):,} of their {planned:,} runs."
+    return f"{lacking} Each figure uses the splits that are complete for it."
+
+
+def as_text(study: Study) -> str:
+    """The tables of a study, for a terminal. A star marks the best."""
+    parts: list[Any] = [f"{study.title}: {extent(study)}", unfinished(study)]
+    if isinstance(study, FoldnessStudy) and is_foldness(study):
+        parts += foldness_sheets(study).values()
+    elif found := comparisons(study):
+        for title, part in found.items():
+            parts += [f"{title}\n{'=' * len(title)}", results_sheet(part), ranking_sheet(part)]
+    else:
+        parts += general_sheets(study)
+    return "\n\n".join(str(part) for part in parts if part)
+
+
+def _highest(values: pd.Series) -> pd.Series:
+    return -values.round(9)

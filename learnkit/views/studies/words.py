@@ -1,0 +1,63 @@
+"""How a study's numbers are put into words."""
+
+import math
+from typing import Any
+
+from learnkit.views.markup import fixed
+
+ALPHA = 0.05
+UNITS = {
+    "accuracy": "accuracy (%)",
+    "error": "error (%)",
+    "size": "rules or leaves",
+    "fits": "classifiers trained",
+    "seconds": "CPU seconds",
+}
+
+
+def figure(number: float, decimals: int = 1) -> str:
+    """A number, or a dash where there is none."""
+    return "–" if math.isnan(number) else fixed(number, decimals).replace("-", "−")
+
+
+def signed(number: float, decimals: int = 1) -> str:
+    """A difference.
+
+    >>> signed(0.26), signed(-1.0), signed(-0.01)
+    ('+0.3', '−1.0', '0.0')
+    """
+    return ("+" if round(number + 1e-12, decimals) > 0 else "") + figure(number, decimals)
+
+
+def p_value(p: float) -> str:
+    """A p-value that is never rounded to zero."""
+    return "<0.001" if p < 0.001 else figure(p, 3)
+
+
+def rate_name(rate: float) -> str:
+    """An unknown rate.
+
+    >>> rate_name(0.3), rate_name(0.025)
+    ('30%', '2.5%')
+    """
+    return f"{100 * rate:g}%"
+
+
+def group_name(by: str, value: Any) -> str:
+    """A set's name, or a rate."""
+    return rate_name(value) if by == "rate" else str(value)
+
+
+def verdict(test: Any) -> tuple[str, str]:
+    """What a row of `Study.tests` says of its learner, and the tone to say it in."""
+    if math.isnan(test["p"]):
+        return "needs two splits", "plain"
+    if test["p"] >= ALPHA:
+        return "within noise", "plain"
+    word, tone = ("better", "good") if test["difference"] > 0 else ("worse", "bad")
+    return (word, tone) if test["corrected_p"] < ALPHA else (f"{word} by the plain test", "accent")
+
+
+def cut(name: str, most: int = 24) -> str:
+    """A name that fits beside an axis. Its end is kept, since that is where names differ."""
+    return name if len(name) <= most else f"{name[: most // 2 - 1]}…{name[-most // 2 :]}"
