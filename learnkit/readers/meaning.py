@@ -140,11 +140,11 @@ class Reading:
         if (doubtful := next(marked, None)) is None:
             return "."
         seen = {other.marks[0] for other in self.columns.values() if len(other.marks) == 1}
-        if seen == {"."} or (seen == {","} and self.sheet.separator != ","):
+        usual = {",": {"."}, ";": {","}}.get(self.sheet.separator or "", set())
+        if len(seen) == 1 and seen >= usual:  # the other columns and the separator agree
             return seen.pop()
-        continental = self.sheet.separator == ";" or "," in seen
-        mark = "," if continental and "," in doubtful else "."
-        if continental or "," in doubtful:
+        mark = "," if "," in doubtful and "," in (seen or usual) else "."
+        if "," in doubtful or "," in seen | usual:
             warn(
                 f"Column {column.name!r}: {doubtful!r} can be read in two ways, and was taken for "
                 f"{number(doubtful, mark):.12g}. Give the decimal mark in the option 'decimal'."

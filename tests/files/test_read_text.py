@@ -138,7 +138,9 @@ def test_a_number_with_two_readings_is_never_guessed_silently(text, guess):
 
 def test_other_columns_settle_the_decimal_mark():
     assert read("x;z;y / 1.234;0,5;a")["x"] == [1234]
-    assert read("x;z;y / 1,234;0.5;a")["x"] == [1234]
+    assert read('x,z,y / "1,234",0.5,a')["x"] == [1234]
+    with warns("two ways"):  # semicolons speak for the comma, and z for the point
+        assert read("x;z;y / 1.200;0.5;a")["x"] == [1.2]
     assert read("x,y / 1.234,a / −２,b")["x"] == [1.234, -2]
 
 
