@@ -1,17 +1,16 @@
 """What `learnkit fit` prints around the model."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
+from sklearn.dummy import DummyClassifier
+from tqdm import tqdm
 
 from learnkit.arithmetic import exact, plural
 from learnkit.cli.terminal import visible
-from learnkit.coding import DataWarning
-from learnkit.combiner.folds import partition
-from learnkit.parallel import run_jobs
+from learnkit.parallel import PATIENCE
+from learnkit.validation import held_out, splitter
 
 
 def columns(X: pd.DataFrame, y: pd.Series) -> str:
@@ -47,24 +46,15 @@ def _values(column: pd.Series, counts: bool = False, room: int = 48) -> str:
 
 def accuracy(learner: Any, X: pd.DataFrame, y: pd.Series, folds: int, seed: int) -> str:
     """The share of rows classified correctly while left out, by the learner and by the majority."""
-    folds = min(folds, len(y))
-    if folds < 2:
-        return "One row is too few to measure accuracy."
-    fold_of = partition(pd.factorize(y, sort=True)[0], folds, seed)
-    jobs = ((learner, X, y, fold_of == fold) for fold in range(folds))
     try:
-        with warnings.catch_warnings(action="ignore", category=DataWarning):  # the fit told them
-            hits = list(run_jobs(_hits, jobs, folds, n_jobs=1, progress=True, title="Validating"))
-    except ValueError as error:
-        raise ValueError(f"Cross-validation failed; --cv 0 skips it. {error}") from None
-    ours, majority = np.sum(hits, axis=0) / len(y)
+        cv = splitter(y, folds, seed)
+        runs = held_out(learner, X, y, cv)
+        ours = np.concatenate([*tqdm(runs, "Validating", cv.n_splits, delay=PATIENCE, leave=False)])
+    except ValueError as error:  # the model stands, though a fold may be too small for it
+        return f"Accuracy was not measured. {error}"
+    majority = np.concatenate([*held_out(DummyClassifier(), X, y, cv)])
     return (
-        f"Accuracy on unseen rows, by {folds}-fold cross-validation\n"
-        f"  this learner    {ours:6.1%}\n"
-        f"  majority class  {majority:6.1%}"
+        f"Accuracy on unseen rows, by {cv.n_splits}-fold cross-validation\n"
+        f"  this learner    {ours.mean():6.1%}\n"
+        f"  majority class  {majority.mean():6.1%}"
     )
-
-
-def _hits(learner: Any, X: pd.DataFrame, y: pd.Series, held: np.ndarray) -> tuple[int, int]:
-    predicted = clone(learner).fit(X[~held], y[~held]).predict(X[held])
-    return (y[held] == predicted).sum(), (y[held] == y[~held].mode().iloc[0]).sum()

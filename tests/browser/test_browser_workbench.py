@@ -1,0 +1,66 @@
+from file_writers import separated
+from playwright.sync_api import expect
+
+SIZE, CLASS = "größe <img src=x onerror=window.hacked=1>", "it's $x_1$ </script>"
+ROWS = [
+    [CLASS, SIZE, "zone"],
+    *(["<b>small", f"{n},5", "?" if n == 1 else "NA"] for n in range(4)),
+    *(["=large", "" if n == 9 else f"{n},5", "EU" if n > 7 else "NA"] for n in range(6, 10)),
+]
+
+
+def upload(lab, name, data):
+    with lab.page.expect_file_chooser() as chooser:
+        lab.output(0).get_by_role("button", name="Upload a file").click()
+    chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": data})
+
+
+def test_from_an_upload_to_an_explained_row_and_its_python(lab):
+    expect.set_options(timeout=30_000)
+    lab.run("import learnkit as lk\nbench = lk.labs.workbench('weather-nominal')\nbench")
+    bench = lab.output(0)
+    title, alert = bench.locator(".lk-heading").first, bench.locator(".lk-said").first
+
+    def page(name):
+        bench.locator(f'[data-click="page:{name}"]').click()
+        bench.locator(f'[data-page="{name}"]').wait_for(state="attached")
+        assert bench.locator("img, script, mjx-container, b b").count() == 0
+        return bench.locator(f'[data-page="{name}"]')
+
+    expect(bench).to_contain_text("Up to 10 MB. For a larger file, give its path")
+    upload(lab, "first.csv", b"x,y\n1,a\n2,b\n")
+    expect(title).to_contain_text("first.csv2 rows")
+    upload(lab, "second.csv", separated(ROWS, ";").encode("cp1252"))
+    expect(title).to_contain_text("second.csv7 rows")  # zone is the class, and one row lacks it
+    expect(bench).not_to_contain_text("first.csv")
+
+    bench.get_by_label("Class", exact=True).select_option(index=0)
+    expect(title).to_contain_text(f"8 rows · 2 attributes · 13% unknown · class: {CLASS}")
+    expect(bench.locator('[data-column="1"]')).to_contain_text(SIZE)
+    expect(bench.locator('[data-column="1"]')).to_contain_text("0.5 to 8.5")
+    expect(page("Unknowns")).to_contain_text("6 rows of 8 are complete")
+
+    bench.get_by_label("Routine").select_option(label="fraction")
+    bench.get_by_role("button", name="Fit", exact=True).click()
+    expect(bench.locator('[data-page="Model"]')).to_contain_text(f"{SIZE} <= 5")
+
+    upload(lab, "ragged.csv", b"x,y\n1,a\n2\n")
+    expect(alert).to_contain_text("ragged.csv: Line 3 has 1 cell")
+    expect(title).to_contain_text("second.csv")
+    expect(bench.get_by_label("Routine")).to_have_value("fraction")
+
+    page("Steps")
+    bench.locator("[data-go=next]").click()
+    bench.locator('[data-step="1"]').wait_for()
+
+    explained = page("Explain")
+    bench.get_by_label("Row", exact=True).fill("7")
+    bench.get_by_label("Row", exact=True).press("Enter")
+    expect(explained).to_contain_text("Row 7 has the class =large")
+    expect(explained).to_contain_text(f"{SIZE} is unknown: routine Fraction")
+
+    page("Python").locator(".lk-copy").click()
+    code = lab.page.evaluate("getSelection().toString()")
+    assert lab.page.evaluate("window.hacked") is None
+    lab.run(code, "str(model) == str(bench.model), X.shape, type(model.routine_).__name__")
+    expect(lab.output(1)).to_have_text("(True, (8, 2), 'Fraction')")
