@@ -19,7 +19,7 @@ def compare(seed, weighted, **options):
     train = 8 + seed % 18
     weights = np.random.default_rng(seed).integers(1, 4 if weighted else 2, train)
     real = lk.CN4(min_piece=0, **options).fit(X[:train], y[:train], weights)
-    numeric = [dtype == float for dtype in X.dtypes]
+    numeric = [dtype.kind == "f" for dtype in X.dtypes]
     slow = Reference(**options).fit(as_rows(X[:train]), list(y[:train]), list(weights), numeric)
 
     found = [([(s.column, s.operator, s.value) for s in r.selectors], r.label) for r in real.rules_]

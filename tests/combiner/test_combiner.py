@@ -1,0 +1,181 @@
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+from joblib import parallel_config
+from random_tables import random_table
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
+
+import learnkit as lk
+from learnkit import parallel
+from learnkit.combiner.folds import partition
+
+PAIR = [("missing", lk.CN4()), ("common", lk.CN4("common"))]
+METAS = [None, "vote", "select", "weighted"]
+
+
+class Spy(ClassifierMixin, BaseEstimator):
+    """Keeps what it was trained on, and refuses to classify any of it."""
+
+    def fit(self, X, y):
+        self.X_, self.y_, self.classes_ = X, y, np.unique(y)
+        return self
+
+    def predict(self, X):
+        assert not X.index.isin(self.X_.index).any()
+        return np.full(len(X), self.y_.iloc[0])
+
+
+class Parrot(ClassifierMixin, BaseEstimator):
+    """Answers with one of the columns."""
+
+    def __init__(self, column):
+        self.column = column
+
+    def fit(self, X, y):
+        return self
+
+    def predict(self, X):
+        return X[self.column].to_numpy()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_examining_example_trains_its_own_classifier(seed):
+    X, y = random_table(seed)
+    X.index = y.index = [f"row {i}" for i in range(len(X))]
+    folds = [2, 3, len(X)][seed % 3]
+    trace = lk.trace(lk.MetaCombiner([("spy", Spy())], folds=folds), X, y)
+    examined = [step.examining for step in trace.filter("examine")]
+    assert sorted(np.concatenate(examined)) == list(range(len(X)))
+    for step in trace.filter("examine"):
+        pd.testing.assert_frame_equal(step.classifier.X_, X.drop(X.index[step.examining]))
+        assert step.classifier.y_.to_dict() == y.drop(X.index[step.examining]).to_dict()
+    pd.testing.assert_frame_equal(trace.model.base_["spy"].X_, X)
+
+
+@pytest.mark.parametrize("folds", [2, 3, 7, 20])
+def test_folds_are_as_equal_as_can_be_in_every_class(folds):
+    y = np.random.default_rng(folds).permutation(np.repeat([0, 1, 2], [11, 2, 7]))
+    sizes = pd.crosstab(partition(y, folds, seed=0), y, margins=True).iloc[:-1]
+    assert len(sizes) == folds
+    assert (sizes.max() - sizes.min() <= 1).all()
+
+
+def test_the_two_phases_written_out():
+    X, y = lk.load("labor")
+    trace = lk.trace(lk.MetaCombiner(PAIR, folds=3), X, y)
+    fold_of, objects, unseen = trace[0].fold_of, pd.DataFrame(index=X.index), pd.DataFrame()
+    for name, learner in PAIR:
+        for s in range(3):
+            classifier = lk.CN4(learner.routine).fit(X[fold_of != s], y[fold_of != s])
+            objects.loc[fold_of == s, name] = classifier.predict(X[fold_of == s])
+        unseen[name] = lk.CN4(learner.routine).fit(X, y).predict(X)
+    assert trace.model.meta_table_.to_dict() == objects.join(y).to_dict()
+    expected = lk.CN4().fit(objects, y).predict_proba(unseen)
+    np.testing.assert_allclose(trace.model.predict_proba(X), expected)
+
+
+def test_the_meta_learner_learns_to_invert_a_liar():
+    y = pd.Series([0, 1] * 10)
+    X = pd.DataFrame({"lie": 1 - y})
+    model = lk.MetaCombiner([("liar", Parrot("lie"))]).fit(X, y)
+    assert model.meta_.rules_[0].text == "IF liar = 1 THEN class = 0"  # symbolic, though numbers
+    assert model.score(X, y) == 1
+
+
+@pytest.mark.parametrize(
+    ("meta", "of_b"),
+    [("vote", 2 / 3), ("select", 0), ("weighted", 2 / (np.exp(10 * (1 - 0.8)) + 2))],
+)
+def test_weighings_by_hand(meta, of_b):
+    y = pd.Series(list("aaaaabbbbb"))
+    X = pd.DataFrame({"weak": list("baaaabbbba"), "sharp": y})
+    base = [("w1", Parrot("weak")), ("sharp", Parrot("sharp")), ("w2", Parrot("weak"))]
+    model = lk.MetaCombiner(base, meta).fit(X, y)
+    assert model.accuracy_.tolist() == [0.8, 1, 0.8]
+    assert model.predict_proba(X)[0] == pytest.approx([1 - of_b, of_b])
+
+
+def test_weighted_averages_the_fold_classifiers_with_the_final_one():
+    X, y = lk.load("labor")
+    trace = lk.trace(lk.MetaCombiner(PAIR[:1], "weighted"), X, y)
+    heard = [lk.CN4().fit(X, y), *(step.classifier for step in trace.filter("examine"))]
+    expected = np.mean([classifier.predict_proba(X) for classifier in heard], axis=0)
+    np.testing.assert_allclose(trace.model.predict_proba(X), expected)
+
+
+@pytest.mark.parametrize("folds", [3, 7])
+@pytest.mark.parametrize("meta", METAS)
+def test_classes_smaller_than_the_foldness_stay_aligned(meta, folds):
+    X, y = pd.DataFrame({"x": list("uuuvwww")}), list("aaabccc")
+    model = lk.MetaCombiner(PAIR, meta, folds).fit(X, y)
+    assert model.predict_proba(X).shape == (7, 3)
+    assert list(model.predict(X)[4:]) == ["c"] * 3
+    with pytest.raises(ValueError, match="folds=8 .* from 2 to 7"):
+        lk.MetaCombiner(folds=8).fit(X, y)
+
+
+@pytest.mark.parametrize("meta", METAS)
+def test_explaining_and_tracing_agree_with_the_fit(meta):
+    for seed in range(2):
+        X, y = random_table(seed, unknown=0.3, rows=20)
+        trace = lk.trace(lk.MetaCombiner(meta=meta, folds=2), X, y)
+        proba = lk.MetaCombiner(meta=meta, folds=2).fit(X, y).predict_proba(X)
+        assert all(str(step).endswith(".") for step in trace)
+        for row in range(5):
+            explanation = trace.model.explain(X.iloc[row])
+            np.testing.assert_allclose(explanation.proba, proba[row])
+            named = {r.attribute for top in explanation.reasons for _, r in top.walk()}
+            assert named >= set(X.columns[X.iloc[row].isna()])
+
+
+def test_a_fold_opens_into_the_trace_of_its_base_learner():
+    trace = lk.trace(lk.MetaCombiner(folds=2), *lk.load("labor"))
+    for step in trace.filter("examine"):
+        assert str(step.trace().model) == str(step.classifier)
+    assert str(trace[-1].trace("random").model) == str(trace.model.base_["random"])
+
+
+def test_auto_keeps_the_foldness_that_the_outer_folds_prefer():
+    X, y = lk.load("labor")
+    trace = lk.trace(lk.MetaCombiner(PAIR[:1], folds="auto", progress=False), X, y)
+    outer, right = partition(np.unique(y, return_inverse=True)[1], 3, seed=0), 0
+    for s in range(3):
+        model = lk.MetaCombiner(PAIR[:1], folds=4).fit(X[outer != s], y[outer != s])
+        right += (model.predict(X[outer == s]) == y[outer == s]).sum()
+    assert trace[0].accuracy[4] == pytest.approx(right / len(y))
+    assert trace.model.folds_ == trace[0].accuracy.idxmax() == trace[1].fold_of.max() + 1
+
+
+@pytest.mark.parametrize(
+    "meta",
+    [LogisticRegression(), RidgeClassifier(), make_pipeline(OneHotEncoder(), LogisticRegression())],
+)
+def test_scikit_learn_classifiers_serve_on_both_levels(meta):
+    X, y = lk.load("new-thyroid")
+    model = lk.MetaCombiner([("near", KNeighborsClassifier()), PAIR[0]], meta).fit(X[::2], y[::2])
+    assert model.score(X[1::2], y[1::2]) > 0.85
+    assert "near decides" in str(model.explain(X.iloc[0]))
+    with pytest.raises(TypeError, match="'near' takes no sample_weight"):
+        model.fit(X, y, np.full(len(y), 2))
+
+
+@pytest.mark.parametrize("backend", ["loky", "threading"])
+def test_parallel_gives_the_serial_model_and_ignore_stays_quiet(backend):
+    X, y = lk.load("labor")
+    with parallel_config(backend), warnings.catch_warnings(action="error", category=lk.DataWarning):
+        both = [lk.MetaCombiner(n_jobs=n).fit(X, y) for n in (1, 2)]
+    assert both[0].meta_table_.equals(both[1].meta_table_)
+    assert str(both[0]) == str(both[1])
+
+
+@pytest.mark.parametrize("progress", [True, False])
+def test_a_long_fit_shows_progress(monkeypatch, capsys, progress):
+    monkeypatch.setattr(parallel, "PATIENCE", 0)
+    lk.MetaCombiner(PAIR, progress=progress).fit(*lk.load("weather-nominal"))
+    assert ("Folds" in capsys.readouterr().err) == progress
