@@ -1,5 +1,7 @@
 """The one tree-building program. The letters of the package decide the rest."""
 
+from typing import Any
+
 import numpy as np
 
 from learnkit import limits
@@ -9,7 +11,7 @@ from learnkit.tracing import Recorder
 from learnkit.trees.cases import Cases, Subsets
 from learnkit.trees.counting import ROOM, Batch, Counter
 from learnkit.trees.evaluating import Evaluating
-from learnkit.trees.nodes import Node, Tree
+from learnkit.trees.nodes import Node, Tree, numbers_below
 from learnkit.trees.partitioning import Partitioning
 from learnkit.trees.selecting import select_tests
 from learnkit.trees.steps import Evaluated, LeafMade, Partitioned
@@ -24,6 +26,7 @@ def grow(
     """Make each node a leaf, or select a test, divide the cases and do the same to each subset."""
     tree: Tree = {}
     waiting: Waiting = []
+    note = Recorder(record.limit)
 
     def add_nodes(subsets: Subsets, parent_counts: Floats) -> None:
         """A new node for each subset: a leaf at once, or one that waits for a test."""
@@ -32,8 +35,8 @@ def grow(
             tree[number] = Node(counts, parent_counts)
             if not (why := why_leaf(counts.tolist(), min_weight)):
                 waiting.append((number, subsets, b))
-            elif record:
-                record(LeafMade(table, number, tree[number], why))
+            elif note:
+                note(LeafMade(table, number, tree[number], subsets[b], why))
 
     everything = Cases(np.arange(len(table)), table.weights)
     add_nodes(Subsets(everything, np.zeros(len(table), np.intp), 1, None), table.class_counts)
@@ -43,19 +46,21 @@ def grow(
         for i, test in enumerate(select_tests(tally, table)):
             number, cases = numbers[i], batch.nodes[i]
             node = tree[number]
-            if record:
-                record(Evaluated(table, number, node, cases, test, tally, i))
+            if note:
+                note(Evaluated(table, number, node, cases, test, tally, i))
             if test is None:
-                if record:
-                    record(LeafMade(table, number, node, "no test"))
+                if note:
+                    note(LeafMade(table, number, node, cases, "no test"))
                 continue
             node, subsets = partition(number, node, test, cases)
             children = tuple(range(len(tree), len(tree) + subsets.n_branches))
             _check_size(children[-1] + 1, len(table), partition.letter)
             tree[number] = node = node._replace(children=children)
-            if record:
-                record(Partitioned(table, number, node, subsets, partition.letter))
+            if note:
+                note(Partitioned(table, number, node, subsets, partition.letter))
             add_nodes(subsets, node.counts)
+    if record:
+        _record_in_reading_order(note.steps, tree, record)
     return tree
 
 
@@ -78,6 +83,13 @@ def _next_batch(waiting: Waiting, counter: Counter) -> tuple[list[int], Batch]:
         nodes.append(subsets[b])
         room -= counter.room(nodes[-1])
     return numbers[::-1], Batch(nodes[::-1])
+
+
+def _record_in_reading_order(steps: list[Any], tree: Tree, record: Recorder) -> None:
+    """No subtree depends on another, so tell of them as the paper's recursion meets them."""
+    place = {number: at for at, number in enumerate(numbers_below(tree))}
+    for step in sorted(steps, key=lambda step: place[step.number]):
+        record(step)
 
 
 def _check_size(nodes: int, rows: int, letter: str) -> None:

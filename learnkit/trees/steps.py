@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from learnkit.arithmetic import TOLERANCE, amount, plural
+from learnkit.arithmetic import TOLERANCE, Floats, amount, plural
 from learnkit.table import Table, counts_text
 from learnkit.tracing import Step
 from learnkit.trees.cases import Cases, Subsets
@@ -161,14 +161,21 @@ class Partitioned(NodeStep):
         extra = weight * (self.test.n_outcomes - 1) if self.fate == "copied" else 0.0
         return Ledger(float(weights[~unknown].sum()), **{self.fate: weight}, extra=extra)
 
+    @property
+    def sent(self) -> Floats:
+        """The weight that each case gave to each branch: cases × branches."""
+        rows = self.subsets.cases.rows
+        sent = np.zeros((len(rows), len(self.node.children)))
+        for b in range(len(self.node.children)):
+            subset = self.subsets[b]
+            sent[rows.searchsorted(subset.rows), b] = subset.weights
+        return sent
+
     def to_frame(self) -> pd.DataFrame:
         """A row per case: the weight that arrived, its fate, and its weight in each branch."""
         rows, weights = self.subsets.cases
         columns = {"weight": weights, "fate": np.where(self.subsets.unknown, self.fate, "kept")}
-        for b in range(len(self.node.children)):
-            subset = self.subsets[b]
-            columns[self.test.condition(b)] = column = np.zeros(len(rows))
-            column[rows.searchsorted(subset.rows)] = subset.weights
+        columns |= {self.test.condition(b): sent for b, sent in enumerate(self.sent.T)}
         return pd.DataFrame(columns, self.table.index[rows])
 
     def facts(self) -> dict[str, Any]:
@@ -202,6 +209,7 @@ class LeafMade(NodeStep):
     """A node became a leaf."""
 
     kind = "leaf"
+    cases: Cases
     why: str  # pure, light, empty or no test
 
     def facts(self) -> dict[str, Any]:

@@ -1,0 +1,159 @@
+"""One case as a band of width 1 that runs down a tree."""
+
+import heapq
+from collections.abc import Iterator
+
+import numpy as np
+from markupsafe import Markup
+
+from learnkit.arithmetic import TOLERANCE, Floats, amount, plural
+from learnkit.trees import DecisionTree
+from learnkit.trees.nodes import ROOT
+from learnkit.views.markup import el, join, short, svg
+from learnkit.views.palette import colour
+from learnkit.views.trees.boxes import HEIGHT, box, box_width, label_element, tooltip
+
+WIDTH, BAND = 870, 46  # in pixels: the drawing, and a whole case
+COLUMNS, MOST_LEVELS = 8, 24
+
+
+class Flow:
+    """The share of a case at each node that it reaches, and the nodes where it stops."""
+
+    def __init__(self, model: DecisionTree, cells: Floats, letter: str) -> None:
+        self.model, self.tree, self.letter = model, model.nodes_, letter
+        self.cells = cells[0]
+        visits = list(model._descend(cells, letter))
+        self.share = {visit.number: float(visit.arrived.weights[0]) for visit in visits}
+        self.stops = [visit.number for visit in visits if visit.stopped]
+        self.proba = model._proba(cells, letter)[0]
+
+    def meets_unknown(self, number: int) -> bool:
+        test = self.tree[number].test
+        return bool(test and number in self.share and np.isnan(self.cells[test.column]))
+
+
+def shown_children(flow: Flow) -> dict[int, list[int]]:
+    """All of a small tree, so nothing moves. Of a large one, where most of the case goes."""
+    tree = flow.tree
+    if flow.model.n_leaves_ <= COLUMNS + 2:
+        return {number: list(node.children) for number, node in tree.items() if node.test}
+    shown, columns, waiting = {}, 1, [(0.0, 0, ROOT)]
+    while waiting:
+        _, depth, number = heapq.heappop(waiting)
+        reached = [child for child in tree[number].children if child in flow.share]
+        if columns == 1:  # the first fork always shows, if need be with only its widest branches
+            reached = sorted(sorted(reached, key=lambda c: -round(flow.share[c], 9))[:COLUMNS])
+        if reached and columns + len(reached) - 1 <= COLUMNS and depth < MOST_LEVELS:
+            shown[number], columns = reached, columns + len(reached) - 1
+            for child in reached:
+                heapq.heappush(waiting, (-round(flow.share[child], 9), depth + 1, child))
+    return shown
+
+
+class Bands:
+    """The drawing, from the top down."""
+
+    def __init__(self, flow: Flow) -> None:
+        self.flow, self.children = flow, shown_children(flow)
+        depth, waiting = {}, [(ROOT, 0)]
+        while waiting:
+            number, depth[number] = waiting.pop()
+            waiting += [(c, depth[number] + 1) for c in reversed(self.children.get(number, []))]
+        ends = [number for number in depth if number not in self.children]
+        self.room = min(WIDTH / len(ends), 200)
+        self.x = {n: WIDTH / 2 + self.room * (i - (len(ends) - 1) / 2) for i, n in enumerate(ends)}
+        for number in reversed(depth):
+            if below := self.children.get(number):
+                self.x[number] = (self.x[below[0]] + self.x[below[-1]]) / 2
+        self.y = {ROOT: 42.0}
+        for number in depth:
+            below = self.children.get(number, [])
+            drop = 48 if len(below) == 1 else 88 if max(depth.values()) < 5 else 72
+            self.y |= dict.fromkeys(below, self.y[number] + drop)
+
+    def draw(self) -> Markup:
+        inlet = self._band(self.x[ROOT], 0, self.x[ROOT], self.y[ROOT], 1.0, turned=False)
+        whole = el("text.lk-share", "1", x=self.x[ROOT], y=19)
+        links = (self._links(number) for number in self.children)
+        height = max(self.y.values()) + 56
+        parts = [inlet, whole, links, self._labels(), map(self._node, self.y)]
+        return svg(WIDTH, height, parts, label="a case flowing down the tree")
+
+    def _links(self, number: int) -> Iterator[Markup]:
+        flow, y0 = self.flow, self.y[number] + HEIGHT / 2
+        left = self.x[number] - BAND * flow.share.get(number, 0) / 2
+        for child in self.children[number]:
+            x1, y1 = self.x[child], self.y[child] - HEIGHT / 2
+            if share := flow.share.get(child):
+                x0, left = left + BAND * share / 2, left + BAND * share
+                yield self._band(x0, y0, x1, y1, share, flow.meets_unknown(number))
+            else:
+                d = f"M{short(self.x[number])} {short(y0)}{_curve(self.x[number], y0, x1, y1)}"
+                yield el("path.lk-limb", d=d, stroke_width=1.3)
+
+    def _band(
+        self, x0: float, y0: float, x1: float, y1: float, share: float, turned: bool
+    ) -> Markup:
+        half = max(BAND * share, 1.5) / 2
+        down, up = _curve(x0 - half, y0, x1 - half, y1), _curve(x1 + half, y1, x0 + half, y0)
+        d = f"M{short(x0 - half)} {short(y0)}{down}H{short(x1 + half)}{up}z"
+        return el(
+            "path", d=d, cls="lk-flow-unknown" if turned else "lk-flow", data_share=amount(share)
+        )
+
+    def _labels(self) -> Iterator[Markup]:
+        for number, below in self.children.items():
+            node = self.flow.tree[number]
+            assert node.test
+            for child in below:
+                place = {"x": self.x[child], "y": self.y[child] - 19, "text_anchor": "middle"}
+                label = label_element(node.test, node.children.index(child), self.room - 8, **place)
+                yield el("g.lk-outlined", label, cls=child not in self.flow.share and "lk-faded")
+
+    def _node(self, number: int) -> Markup:
+        flow, classes = self.flow, self.flow.model.classes_
+        node, share = flow.tree[number], flow.share.get(number)
+        width = min(box_width(node, classes, weighed=False), self.room - 6)
+        ring = {"x": -2, "y": -HEIGHT / 2 - 2, "width": width + 4, "height": HEIGHT + 4, "rx": 8}
+        return el(
+            "g.lk-node",
+            tooltip(number, node, classes),
+            box(node, classes, width, weighed=False),
+            flow.meets_unknown(number) and el("rect.lk-asks-unknown", **ring),
+            self._outlet(number, share, width / 2) if share else None,
+            transform=f"translate({short(self.x[number] - width / 2)} {short(self.y[number])})",
+            cls=not share and "lk-faded",
+            data_node=number,
+            data_click=node.test and f"value:{node.test.column}",
+        )
+
+    def _outlet(self, number: int, share: float, x: float) -> Markup | None:
+        """Under a node, the share that stops there, by class, or that leaves the picture."""
+        flow, top = self.flow, HEIGHT / 2 + 3
+        if number in flow.stops:
+            widths = flow.tree[number].proba * max(BAND * share, 2)
+            lefts = x - widths.sum() / 2 + widths.cumsum() - widths
+            bars = (
+                el("rect", x=float(lefts[r]), y=top, width=float(w), height=12, fill=colour(r))
+                for r, w in enumerate(widths)
+                if w > TOLERANCE
+            )
+            text = "halts" if flow.tree[number].test else amount(share)
+            return join(bars, el("text.lk-share", text, x=x, y=top + 27))
+        drawn = self.children.get(number, [])
+        hidden = [c for c in flow.tree[number].children if c in flow.share and c not in drawn]
+        if not hidden:
+            return None
+        if drawn:
+            more = f"and {plural(len(hidden), 'thinner band')}"
+            return el("text.lk-tick", more, x=2 * x + 8, y=4)
+        stub = self._band(x, top - 3, x, top + 12, share, flow.meets_unknown(number))
+        return join(
+            stub, el("text.lk-share.lk-unsettled", f"{amount(share)} goes on", x=x, y=top + 27)
+        )
+
+
+def _curve(x0: float, y0: float, x1: float, y1: float) -> str:
+    middle = (y0 + y1) / 2
+    return "C" + " ".join(map(short, [x0, middle, x1, middle, x1, y1]))

@@ -1,0 +1,172 @@
+"""The weight flow: a case, the classifying letters, the band, and the sum that predicts."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+
+from learnkit.arithmetic import TOLERANCE, Floats, amount, first_max, plural
+from learnkit.trees import DecisionTree
+from learnkit.trees.nodes import path_text, walk
+from learnkit.views.markup import el, fixed, join, percent
+from learnkit.views.palette import chip
+from learnkit.views.pieces import (
+    UNKNOWN,
+    count_bar,
+    data_table,
+    muted,
+    narration,
+    panel,
+    stack,
+    table_row,
+    value_text,
+)
+from learnkit.views.trees.bands import Bands, Flow
+
+NAMES = {
+    "f": "all branches",
+    "c": "most common value",
+    "s": "Shapiro's tree",
+    "h": "halt",
+    "u": "unknown branch",
+}
+MOST_STOPS, MOST_CLASSES, MOST_VALUES = 6, 3, 60
+
+
+def why_not(model: DecisionTree, letter: str) -> str | None:
+    """Why a fitted tree cannot classify by a letter, if it cannot."""
+    if model.package_[1] == "u":
+        return None if letter == "u" else "not in a ?uu package"
+    if letter == "u":
+        return "needs a package like ruu"
+    return "needs a package like rfs" if letter == "s" and "s" not in model.package_ else None
+
+
+def flow_view(
+    model: DecisionTree, case: pd.DataFrame, hidden: Collection[int], letter: str
+) -> Markup:
+    """One case on its way down, with the columns in `hidden` made unknown."""
+    given = model._cells(case)
+    cells = given.copy()
+    cells[0, list(hidden)] = np.nan
+    flows = {each: Flow(model, cells, each) for each in NAMES if not why_not(model, each)}
+    flow = flows[letter]
+    cards = (_card(model, each, flows.get(each), each == letter) for each in NAMES)
+    hint = el("span.lk-live", "click a value, or its test in the tree, to hide or show it")
+    whole = stack(
+        panel("The case", _values(flow, case, given[0]), aside=hint),
+        el("div.lk-cards", cards),
+        narration(_story(flow)),
+        el("div.lk-panel", Bands(flow).draw()),
+        panel(
+            "The sum", _sum(flow), aside="each stop's share of the case × its class probabilities"
+        ),
+    )
+    return el("div", whole, data_letter=letter, data_hidden=",".join(map(str, sorted(hidden))))
+
+
+def _values(flow: Flow, case: pd.DataFrame, given: Floats) -> Markup:
+    """A chip for each value that the tree can ask for. Those asked on this way are bold."""
+    tested = sorted({node.test.column for node in flow.tree.values() if node.test})
+    asked = {test.column for number in flow.share if (test := flow.tree[number].test)}
+    columns = list(range(len(given)))
+    if len(given) > MOST_VALUES:
+        columns = [a for i, a in enumerate(tested) if i < MOST_VALUES or a in asked]
+
+    def value(a: int) -> Markup:
+        cell, name = case.iloc[0, a], str(case.columns[a])
+        shown: Any = value_text(cell)
+        if np.isnan(flow.cells[a]) and not pd.isna(cell):
+            shown = join(el("s.lk-muted", shown), " ", UNKNOWN)
+        return el(
+            "span.lk-value",
+            el("b", name) if a in asked else muted(name),
+            " ",
+            shown,
+            data_click=not np.isnan(given[a]) and f"value:{a}",
+        )
+
+    return el("div.lk-values", map(value, columns))
+
+
+def _card(model: DecisionTree, letter: str, flow: Flow | None, chosen: bool) -> Markup:
+    """A letter, and what the tree predicts under it."""
+    result = muted(why_not(model, letter))
+    if flow:
+        best = int(first_max(flow.proba))
+        result = join(el("b", percent(flow.proba[best])), " ", chip(best, model.classes_))
+    return el(
+        "div.lk-card.lk-letter-card",
+        el("div", el("span.lk-letter", letter), " ", NAMES[letter]),
+        el("div", result),
+        cls="lk-picked" if chosen else flow is None and "lk-faded",
+        data_click=flow and f"letter:{letter}",
+    )
+
+
+def _story(flow: Flow) -> str:
+    model, best = flow.model, int(first_max(flow.proba))
+    result = f"{model.classes_[best]}, with probability {fixed(flow.proba[best], 2)}"
+    met = [number for number in flow.share if flow.meets_unknown(number)]
+    if not met:
+        return (
+            f"Every value that the tree asks for is known, so the case reaches one leaf: {result}."
+        )
+    node = flow.tree[met[0]]
+    assert node.test
+    attribute = node.test.attribute
+    taken = [b for b, child in enumerate(node.children) if child in flow.share]
+    if not taken:
+        return f"{attribute.name} is unknown, so the case halts at that test: {result}."
+    if len(taken) > 1:
+        shares = ", ".join(amount(node.shares[b]) for b in taken[:4]) + ", …" * (len(taken) > 4)
+        did = f"divides as the known training cases did ({shares})"
+        did = f"finds no branch for unknowns and {did}" if flow.letter == "u" else did
+    elif flow.letter == "u":
+        did = "takes the branch for unknowns"
+    elif flow.letter == "c":
+        did = f"turns to the most common value there, {attribute.text(node.common)}"
+    else:
+        did = f"turns to {node.test.condition(taken[0])}, as the tree for {attribute.name} predicts"
+    later = f" and meets an unknown at {plural(len(met) - 1, 'more test')}" if met[1:] else ""
+    end = f"{len(flow.stops)} leaves add up to" if flow.stops[1:] else "Its leaf says"
+    return f"{attribute.name} is unknown, so the band {did}{later}. {end} {result}."
+
+
+def _sum(flow: Flow) -> Markup:
+    """A row for each place where some of the case stops, and their total."""
+    tree, classes = flow.tree, flow.model.classes_
+    likeliest = np.argsort(-flow.proba.round(9), kind="stable")[:MOST_CLASSES]
+    named = sorted(r for r in likeliest if len(classes) <= MOST_CLASSES or flow.proba[r])
+    others = 1 - flow.proba[named].sum() > TOLERANCE
+    numeric = [1, *range(3, 4 + len(named))]
+
+    def row(where: Any, votes: Floats, **attributes: Any) -> Markup:
+        parts = [*votes[named], *[np.delete(votes, named).sum()] * int(others)]
+        numbers = [fixed(part) if part > TOLERANCE else muted("0") for part in parts]
+        bar = count_bar(votes, classes, 1, width=90)
+        return table_row([where, fixed(votes.sum()), bar, *numbers], numeric, **attributes)
+
+    heaviest = sorted(flow.stops, key=lambda number: -round(flow.share[number], 9))
+    listed, rest = set(heaviest[:MOST_STOPS]), heaviest[MOST_STOPS:]
+    votes = {number: flow.share[number] * tree[number].proba for number in flow.stops}
+    rows = [
+        row(path_text(path) or "the root", votes[number])
+        for number, path in walk(tree)
+        if number in listed
+    ]
+    if rest:
+        lighter = np.sum([votes[number] for number in rest], axis=0)
+        rows.append(row(muted(plural(len(rest), "lighter path")), lighter))
+    best = chip(int(first_max(flow.proba)), classes)
+    rows.append(row(join(f"{flow.model.target_} = ", best), flow.proba, cls="lk-total"))
+    header = [
+        "stops at",
+        "share",
+        "",
+        *(chip(r, classes) for r in named),
+        *["others"] * int(others),
+    ]
+    return el("div.lk-sum", data_table(header, rows, numeric))

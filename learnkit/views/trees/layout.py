@@ -1,0 +1,149 @@
+"""Where the nodes of a tree stand, from left to right, with whatever does not fit folded away."""
+
+import heapq
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from learnkit.trees.nodes import ROOT, Tree, numbers_below
+from learnkit.views.trees.boxes import box_width, branch_label, clip, text_width
+
+WIDTH = 860  # of the drawing, in pixels
+HANDLE = 44  # the room for a folded node's handle
+GAP, WIDEST_GAP = 34, 90  # between a node and the labels of its branches
+PITCH, WIDEST_PITCH = 30, 48  # between rows
+LONGEST_LABEL = 120
+MOST_BRANCHES = 60
+
+
+class Folds(NamedTuple):
+    """The node that a picture starts at, and the nodes that the reader has folded or unfolded."""
+
+    top: int = ROOT
+    flipped: frozenset[int] = frozenset()
+
+    @classmethod
+    def read(cls, pick: str) -> "Folds | None":
+        kind, *numbers = pick.split(":")
+        return cls(int(numbers[0]), frozenset(map(int, numbers[1:]))) if kind == "fold" else None
+
+    def __str__(self) -> str:
+        return ":".join(map(str, ["fold", self.top, *sorted(self.flipped)]))
+
+
+@dataclass
+class Spot:
+    x: float
+    depth: int
+    width: float
+    y: float = 0.0
+
+
+class Atlas:
+    """One tree as pages. A page opens the heaviest nodes that fit, and a folded node starts one."""
+
+    def __init__(self, tree: Tree, classes: Any, rows: int) -> None:
+        self.tree, self.classes, self.rows = tree, classes, rows
+        order = list(numbers_below(tree))
+        self.parent = {child: number for number in order for child in tree[number].children}
+        self.size = dict.fromkeys(order, 1)  # of each subtree
+        for number in reversed(order[1:]):
+            self.size[self.parent[number]] += self.size[number]
+        self._opened: dict[int, set[int]] = {}
+        self._widths: dict[int, float] = {}
+
+    def ancestors(self, number: int) -> list[int]:
+        """The nodes above one, from the root down."""
+        above = []
+        while number != ROOT:
+            above.append(number := self.parent[number])
+        return above[::-1]
+
+    def page_of(self, number: int) -> int:
+        """The top of the page that shows a node with its branches."""
+        top = ROOT
+        for step in [*self.ancestors(number), number]:
+            if self.tree[step].test and step not in self.opened(top):
+                top = step
+        return top
+
+    def opened(self, top: int) -> set[int]:
+        """The nodes whose branches the page from `top` shows."""
+        if top not in self._opened:
+            opened, rows, waiting = set(), 1, [(0.0, top, 0.0)]
+            while waiting:
+                _, number, x = heapq.heappop(waiting)
+                more = len(children := self.children(number)) - 1
+                if children and (
+                    number == top or rows + more <= self.rows and self.fits(number, x)
+                ):
+                    opened.add(number)
+                    rows, x = rows + more, x + self.reach(number)
+                    for child in children:
+                        heapq.heappush(waiting, (-round(self.tree[child].weight, 9), child, x))
+            self._opened[top] = opened
+        return self._opened[top]
+
+    def children(self, number: int) -> tuple[int, ...]:
+        return self.tree[number].children[:MOST_BRANCHES]
+
+    def width(self, number: int) -> float:
+        if number not in self._widths:
+            self._widths[number] = box_width(self.tree[number], self.classes)
+        return self._widths[number]
+
+    def reach(self, number: int) -> float:
+        """How far to the right of a node its children start, at the least."""
+        test = self.tree[number].test
+        assert test
+        labels = (branch_label(test, b) for b in range(len(self.children(number))))
+        return (
+            self.width(number) + GAP + max(text_width(clip(t, LONGEST_LABEL)) for t in labels) + 10
+        )
+
+    def fits(self, number: int, x: float) -> bool:
+        """Whether a node at x has room for its children."""
+        return x + self.reach(number) + max(map(self.extent, self.children(number))) <= WIDTH
+
+    def extent(self, number: int) -> float:
+        return self.width(number) + (HANDLE if self.tree[number].test else 8)
+
+
+class Page:
+    """The spots of the nodes that one picture shows."""
+
+    def __init__(self, atlas: Atlas, folds: Folds, height: float = 0) -> None:
+        self.atlas, self.folds = atlas, folds
+        self.opened = atlas.opened(folds.top) ^ folds.flipped
+        self.spots: dict[int, Spot] = {}
+        waiting = [(folds.top, 0.0, 0)]
+        while waiting:
+            number, x, depth = waiting.pop()
+            self.spots[number] = Spot(x, depth, atlas.width(number))
+            if number in self.opened:
+                x += atlas.reach(number)
+                waiting += [(child, x, depth + 1) for child in reversed(atlas.children(number))]
+
+        ends = [number for number in self.spots if number not in self.opened]
+        pitch = min(max(height / len(ends), PITCH), WIDEST_PITCH)
+        self.height = max(height, pitch * len(ends)) + 4
+        for row, number in enumerate(ends):
+            self.spots[number].y = self.height / 2 + pitch * (row - (len(ends) - 1) / 2)
+        for number in reversed(self.spots):
+            if number in self.opened:
+                first, *_, last = (self.spots[c].y for c in atlas.children(number))
+                self.spots[number].y = (first + last) / 2
+        # Spare width goes to the branches.
+        spare = (
+            (WIDTH - spot.x - atlas.extent(number)) / max(spot.depth, 1)
+            for number, spot in self.spots.items()
+        )
+        self.stretch = max(0.0, min(WIDEST_GAP - GAP, *spare))
+
+    def x(self, number: int) -> float:
+        return 5 + self.spots[number].x + self.stretch * self.spots[number].depth
+
+    def after_click(self, number: int) -> Folds:
+        """Fold or unfold a node where it stands or, if there is no room, turn to its own page."""
+        if number in self.opened or self.atlas.fits(number, self.spots[number].x):
+            return Folds(self.folds.top, self.folds.flipped ^ {number})
+        return Folds(number)
