@@ -28,7 +28,9 @@ def test_a_misspelt_name_lists_the_sets():
 @pytest.mark.parametrize("name", CATALOG.index)
 def test_all_six_routines_and_the_combiner_fit_each_set(name, rate):
     X, y = lk.load(name)
-    X = lk.missingize(X, rate) if rate else X
+    if name == "chess" and rate:  # Fraction takes half a minute on the whole of it
+        X, y = X[::8], y[::8]
+    X = lk.missingize(X, rate)
     model = lk.MetaCombiner(folds=2, progress=False).fit(X, y)
     assert list(model.base_) == ROUTINES
     for classifier in [model, *model.base_.values()]:
