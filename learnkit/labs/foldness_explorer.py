@@ -11,6 +11,7 @@ from learnkit.views.studies.words import UNITS, rate_name
 from learnkit.widgets import Lab
 
 ALL = object()  # to ipywidgets, None would mean that nothing is selected
+GAP = "2px 16px 8px 2px"
 
 
 class FoldnessExplorer(Lab):
@@ -27,8 +28,9 @@ class FoldnessExplorer(Lab):
         self.cost = _menu("cost", [(UNITS[name], name) for name in ("fits", "seconds")])
         self.rate = ToggleButtons(
             options=_with_all({rate_name(rate): rate for rate in study.rates}),
-            style={"button_width": "auto"},
-            tooltips=["The share of the cells that are blanked"] * (len(study.rates) + 1),
+            description="blanked",
+            style={"button_width": "auto", "description_width": "auto"},
+            layout=Layout(margin=GAP),
         )
         super().__init__([self.set, self.rate, self.rival, self.cost])
 
@@ -76,7 +78,7 @@ def _with_all(options: dict[str, Any]) -> list[tuple[str, Any]]:
 
 def _menu(description: str, options: list[tuple[str, Any]]) -> Dropdown:
     look = {
-        "layout": Layout(width="auto", margin="2px 14px 2px 2px"),
+        "layout": Layout(width="auto", margin=GAP),
         "style": {"description_width": "auto"},
     }
     return Dropdown(options=options, description=description, **look)

@@ -13,6 +13,7 @@ from pandas.api.types import is_list_like
 from learnkit.coding import code_table
 from learnkit.combiner.classifiers import is_classifier
 from learnkit.datasets import load
+from learnkit.missingness import MECHANISMS
 from learnkit.parallel import run_jobs
 from learnkit.parameters import as_seed, check_choice, check_number
 from learnkit.studies.keys import data_key, learner_key
@@ -81,9 +82,11 @@ def compare(
     """
     learners, sources = _learners(learners), _sources(tables)
     rates, splits, seed = as_rates(rates), as_splits(splits), as_seed(random_state)
+    check_choice("mechanism", mechanism, MECHANISMS)
     check_number("test_size", test_size, 0.01, 0.99)
     for name in (fresh := listed(fresh)):
-        check_choice("fresh", name, [name for name in sources if callable(sources[name])])
+        if not callable(sources.get(name)):
+            raise ValueError(f"fresh has {name!r}, which is no function in tables. Leave it out.")
     if len(learners) * len(sources) * len(rates) * len(splits) > MAX_RUNS:
         raise ValueError(f"The study is past the limit of {MAX_RUNS:,} runs. Use fewer splits.")
 

@@ -65,7 +65,7 @@ class FoldnessStudy(Study):
         claim = dict.fromkeys(product(middle, ends), "better")
         claim |= dict.fromkeys(combinations(middle, 2), "equivalent")
         claim = {pair: word for pair, word in claim.items() if set(pair) <= set(self.learners)}
-        order = [name for name in (*middle, *ends) if name in self.learners]
+        order = [name for name in (*middle, *ends) if name in self.learners] or None
         tests = self.select(learners=order).tests().loc[list(claim)]
         tests.insert(0, "claim", list(claim.values()))
         return tests

@@ -23,8 +23,9 @@ Run = dict[str, Any]
 def read_runs(path: Path) -> list[Run]:
     """The runs in a file, less a last line that an interrupt cut short."""
     text = _finished(path.read_bytes()).decode("utf-8-sig", errors="replace")
-    lines = text.splitlines()
-    if lines and lines[0] != HEADER and not lines[0].startswith("format,"):
+    if first := re.match(r"format,.*\n(\d+),", text):
+        _check_format(int(first[1]), path)
+    if text and text.partition("\n")[0].rstrip("\r") != HEADER:
         raise ValueError(
             f"{path} is not a study's file, whose first line is {HEADER}. Choose another file."
         )
@@ -41,10 +42,7 @@ def open_store(path: Path) -> list[Run]:
         raise ValueError(f"There is no folder {str(path.parent)!r} to save into. Make it first.")
     if not (path.exists() and path.stat().st_size):
         path.write_text(HEADER + "\n", encoding="utf-8", newline="")
-    runs, content = read_runs(path), path.read_bytes()
-    if content.decode("utf-8-sig", errors="replace").splitlines()[:1] != [HEADER]:
-        raise ValueError(f"{path} has other columns than {HEADER}. Choose another file.")
-    return runs
+    return read_runs(path)
 
 
 def append_run(path: Path, run: Run) -> None:
@@ -66,12 +64,15 @@ def _finished(content: bytes) -> bytes:
     return head + newline if newline and not WHOLE_LINE.search(last) else content
 
 
-def _parsed(row: dict[str, str], path: Path, line: int) -> Run:
-    if str(row["format"]).isdigit() and int(row["format"]) > FORMAT:
+def _check_format(version: int, path: Path) -> None:
+    if version > FORMAT:
         raise ValueError(
-            f"{path} has format {row['format']}, and this learnkit reads up to format {FORMAT}. "
+            f"{path} has format {version}, and this learnkit reads up to format {FORMAT}. "
             "Upgrade learnkit."
         )
+
+
+def _parsed(row: dict[str, str], path: Path, line: int) -> Run:
     try:
         run: Run = {name: int(row[name]) for name in ("split", "train", "test", "right", "fits")}
         run |= {name: float(row[name]) for name in ("rate", "seconds")}

@@ -1,6 +1,7 @@
 """The runs of a study, and what can be read from them."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import combinations, permutations, product
 from typing import Any, ClassVar, Self
 
@@ -39,7 +40,7 @@ class Study:
     >>> study
     <Quinlan's packages: 2 learners, 1 set, 10 splits>
     >>> study.tests().index.tolist()
-    [('rif', 'rff')]
+    [('rff', 'rif')]
     """
 
     title: ClassVar[str] = "Study"
@@ -135,8 +136,7 @@ class Study:
         `worse` less `better`, and the highest comes first.
         """
         check_number("alpha", alpha, 0, 0.5)
-        by = self._by(by)
-        tests = self.tests(["set", "rate"], tails=1).reset_index()
+        by, tests = self._by(by), self._duels
         won = tests[tests["corrected_p" if corrected else "p"] < alpha]
         rows = []
         for at, _ in self._groups(by):
@@ -163,6 +163,10 @@ class Study:
         from learnkit.views.studies.plots import plot
 
         return plot(self.summary(by, measure, against), measure or self.measure, against, ax)
+
+    @cached_property
+    def _duels(self) -> pd.DataFrame:
+        return self.tests(["set", "rate"], tails=1).reset_index()
 
     def _by(self, by: Any) -> list[str]:
         names = listed(("rate" if len(self.rates) > 1 else "set") if by is None else by)

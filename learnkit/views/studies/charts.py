@@ -13,7 +13,7 @@ from learnkit.views.palette import colour, mark
 from learnkit.views.pieces import note
 from learnkit.views.studies.words import cut, figure, signed
 
-INTERVALS = note("Bars are 95% intervals: thick by the plain t-test, thin by the corrected one.")
+INTERVALS = note("95% intervals: thick by the plain t-test, thin by the corrected.")
 
 
 def span(summary: pd.DataFrame, *also: float) -> tuple[float, float]:

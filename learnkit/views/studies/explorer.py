@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
-from learnkit.arithmetic import amount
+from learnkit.arithmetic import amount, plural
 from learnkit.studies.papers import FOLDNESS, published_table
 from learnkit.studies.study import Study
 from learnkit.views.axes import BOTTOM, TOP, Axes
@@ -18,7 +18,7 @@ from learnkit.views.palette import colour, glyph
 from learnkit.views.pieces import columns, data_table, narration, note, panel, stack, table_row
 from learnkit.views.studies import report
 from learnkit.views.studies.charts import curve, path, span
-from learnkit.views.studies.words import ALPHA, UNITS, cut, figure, p_value, rate_name
+from learnkit.views.studies.words import UNITS, cut, figure, rate_name, significance
 
 WIDTH, HEIGHT = 268, 250
 
@@ -69,24 +69,16 @@ class Exploring:
         accuracy, fits = (self._chosen.table([], m).iloc[0] for m in ("accuracy", "fits"))
         if accuracy.isna().any():
             return join("No split is complete yet for this set and rate.")
-        scores = join(el("b", self.picked), f" scores {figure(accuracy[self.picked])}% with ")
-        scores = join(scores, f"{amount(fits[self.picked])} classifiers trained")
+        picked, rival = el("b", self.picked), el("b", self.rival)
+        trains = f" trains {plural(fits[self.picked], 'classifier')}"
+        scores = join(picked, trains, f" and scores {figure(accuracy[self.picked])}%")
         if self.picked == self.rival:
             return join(scores, ". Choose another S to test it against this one.")
         test = self._chosen.tests(against=self.rival).loc[self.picked, self.rival]
-        gain, plain, corrected = test["difference"], test["p"], test["corrected_p"]
-        ps = f" (plain p\xa0{p_value(plain)}, corrected p\xa0{p_value(corrected)})."
-        if math.isnan(plain):
-            meaning = "One split cannot tell that from noise."
-        elif plain >= ALPHA:
-            meaning = "That is within noise" + ps
-        else:
-            meaning = ("Both tests call" if corrected < ALPHA else "Only the plain test calls") + (
-                " that real" + ps
-            )
-        gap = f": {figure(abs(gain), 2)} points {'below' if gain < 0 else 'above'} "
-        rival = f", which trains {amount(fits[self.rival])}. "
-        return join(scores, gap, el("b", self.rival), rival, meaning)
+        gain = test["difference"]
+        gap = f", {figure(abs(gain), 2)} points {'below' if gain < 0 else 'above'} "
+        cost = f", which trains {amount(fits[self.rival])}. "
+        return join(scores, gap, rival, cost, significance(test))
 
     def _accuracy(self) -> Markup:
         # His figures are means over four sets, so they stand only beside ours over all sets.
@@ -152,7 +144,7 @@ class Exploring:
             "div.lk-legend.lk-key",
             el("span", glyph(0), " here, with 95% intervals: thick is plain, thin is corrected"),
             el("span", el("b", "━", style=f"color:{colour(1)}"), " ", self.rival),
-            el("span", el("b.lk-muted", "╍╍"), " as published"),
+            len(self._published) > 0 and el("span", el("b.lk-muted", "╍╍"), " as published"),
             note("Click an S to test it.", live=True),
         )
 

@@ -2,6 +2,7 @@
 
 from markupsafe import Markup
 
+from learnkit.rules import ROUTINES
 from learnkit.studies.papers import FoldnessStudy
 from learnkit.studies.study import Study, extent
 from learnkit.views.axes import Axes, padded
@@ -34,14 +35,15 @@ def study_view(study: Study, pick: str = "") -> Markup:
 def _foldness(study: FoldnessStudy) -> list[Markup]:
     sheets = {name: sheet.html() for name, sheet in report.foldness_sheets(study).items()}
     body = [columns(sheets["ours"], sheets["published"]), sheets.get("claims", Markup())]
-    rival = "S=4" if "S=4" in study.learners else study.combiners.learners[0]
+    # Routine Ignore lies so far behind that it would squeeze the combiners' intervals to dots.
+    combiners = study.select(learners=[n for n in study.learners if n not in ROUTINES])
     beyond = [sheets["beyond"]] if "beyond" in sheets else []
-    return [*body, columns(*beyond, _differences(study, rival))]
+    return [*body, columns(*beyond, _differences(combiners, report.usual(study)))]
 
 
 def _comparison(study: Study) -> Markup:
     sheets = report.results_sheet(study), report.ranking_sheet(study)
-    return stack([sheet.html() for sheet in sheets], _differences(study, report.leader(study), 760))
+    return stack([sheet.html() for sheet in sheets], _differences(study, report.leader(study), 830))
 
 
 def _charts(study: Study) -> Markup:

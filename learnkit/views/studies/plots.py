@@ -54,7 +54,7 @@ def plot(summary: pd.DataFrame, measure: str, against: str | None, ax: Any = Non
 
     # parse_math=False throughout, or a name such as $x_1$ would be set as a formula.
     names = [cut(group_name(by, group)) for group in groups]
-    tilt = {"rotation": 30, "ha": "right"} if max(map(len, names)) * len(names) > 95 else {}
+    tilt = {"rotation": 30, "ha": "right"} if max(map(len, names)) * len(names) > 72 else {}
     ax.set_xticks(places, names, parse_math=False, **tilt)
     ax.set_xlim(places[0] - room / 2, places[-1] + room / 2)
     ax.set_xlabel("cells blanked" if by == "rate" else "")

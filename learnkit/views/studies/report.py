@@ -52,7 +52,11 @@ class Sheet:
 
     def html(self) -> Markup:
         rows = ([c.html() if isinstance(c, Cell) else c for c in row] for row in self.rows)
-        table = el("div.lk-sheet", data_table(self.header, rows, self._numeric))
+        header, *body = (
+            [el("div.lk-words", c) if j in self.words else c for j, c in enumerate(row)]
+            for row in (self.header, *rows)
+        )
+        table = el("div.lk-sheet", data_table(header, body, self._numeric))
         return panel(self.title, table, self.note and note(self.note))
 
     @property
@@ -95,7 +99,14 @@ def tests_sheet(title: str, tests: pd.DataFrame) -> Sheet:
         figures = signed(test["difference"], 2), p_value(test["p"]), p_value(test["corrected_p"])
         claim = [test["claim"]] if claimed else []
         rows.append([f"{learner} against {rival}", *figures, *claim, Cell(word, tone=tone)])
-    header = ["", "accuracy gained", "plain p", "corrected p", *claimed, "here"]
+    header = [
+        "",
+        "accuracy gained",
+        "plain p",
+        "corrected p",
+        *claimed,
+        "here" if claimed else "verdict",
+    ]
     remark = "Two-tailed, at 0.05. The corrected test allows for the rows that splits share."
     return Sheet(title, header, rows, remark, words=(4, 5))
 
@@ -108,7 +119,8 @@ def ranking_sheet(study: Study) -> Sheet:
     groups = groups if len(groups) > 1 else []
 
     def counts(row: Any) -> Cell:
-        return Cell(str(row["worse"]), f" : {row['better']}")
+        text = f"{row['worse']} : {row['better']}"
+        return Cell(text) if row["worse"] or row["better"] else Cell("", text)
 
     rows = [
         [
@@ -150,12 +162,16 @@ def foldness_sheets(study: FoldnessStudy) -> dict[str, Sheet]:
         "published": means_sheet("As published, on Bruha's own sets", study.published),
     }
     if len(claims := study.claims()):
-        sheets["claims"] = tests_sheet("His claim, over all sets and rates", claims)
+        sheets["claims"] = tests_sheet("Bruha's claim, tested over these sets and rates", claims)
     if others := [name for name in study.learners if name not in FOLDNESS]:
-        rival = "S=4" if "S=4" in study.learners else combiners.learners[0]
-        beyond = study.select(learners=[rival, *others])
+        beyond = study.select(learners=[usual(study), *others])
         sheets["beyond"] = means_sheet("Beyond the paper: accuracy (%)", beyond.table("rate"))
     return sheets
+
+
+def usual(study: FoldnessStudy) -> str:
+    """The combiner that others are measured against: S = 4, if the study has it."""
+    return "S=4" if "S=4" in study.learners else study.combiners.learners[0]
 
 
 def is_foldness(study: Study) -> bool:

@@ -58,6 +58,21 @@ def verdict(test: Any) -> tuple[str, str]:
     return (word, tone) if test["corrected_p"] < ALPHA else (f"{word} by the plain test", "accent")
 
 
+def significance(test: Any) -> str:
+    """A row of `Study.tests` as a sentence on its difference."""
+    if math.isnan(test["p"]):
+        return "One split cannot tell that from noise."
+    plain, corrected = (
+        "p\xa0<\xa00.001" if p < 0.001 else f"p\xa0=\xa0{figure(p, 3)}"
+        for p in (test["p"], test["corrected_p"])
+    )
+    says = "That is within noise"
+    if test["p"] < ALPHA:
+        who = "Both tests call" if test["corrected_p"] < ALPHA else "Only the plain test calls"
+        says = f"{who} that significant"
+    return f"{says} (plain {plain}, corrected {corrected})."
+
+
 def cut(name: str, most: int = 24) -> str:
     """A name that fits beside an axis. Its end is kept, since that is where names differ."""
     return name if len(name) <= most else f"{name[: most // 2 - 1]}…{name[-most // 2 :]}"

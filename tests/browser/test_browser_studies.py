@@ -1,0 +1,45 @@
+from playwright.sync_api import expect
+
+import learnkit as lk
+
+
+def test_the_foldness_explorer(lab):
+    lab.run("import learnkit as lk", "lk.labs.foldness_explorer()")
+    out = lab.output(1)
+    out.locator('[data-picked="S=32"]').wait_for()
+
+    out.locator("select").nth(0).select_option(label="soybean")
+    out.get_by_role("button", name="30%").click()
+    out.locator('[data-set="soybean"][data-rate="0.3"]').wait_for()
+    out.locator('[data-click="S=8"]').first.click()
+    out.locator('[data-picked="S=8"]').wait_for()
+    runs = lk.studies.foldness().runs.query("set == 'soybean' and rate == 0.3")
+    means = runs.groupby("learner")["accuracy"].mean()
+    sentence = out.locator(".lk-narration")
+    expect(sentence).to_contain_text(f"S=8 trains 55 classifiers and scores {means['S=8']:.1f}%")
+    expect(out.locator("tr.lk-picked").last).to_contain_text("76.7")  # as published for 30%
+
+    out.locator("select").nth(1).select_option(label="weighted")
+    out.locator('[data-rival="weighted"]').wait_for()
+    out.locator('[data-click="S=2"]').last.press("Enter")
+    out.locator('[data-picked="S=2"]').wait_for()
+    expect(sentence).to_contain_text(f"{abs(means['weighted'] - means['S=2']):.2f} points")
+
+    out.locator("select").nth(2).select_option(label="CPU seconds")
+    expect(out.locator("svg text", has_text="CPU seconds")).to_be_visible()
+
+
+def test_a_study_and_its_plot_show_themselves_with_names_as_typed(lab):
+    lab.run(
+        "import learnkit as lk\n"
+        "learners = {'$x_1$': lk.DecisionTree(), '<i>rif</i>': lk.DecisionTree('rif')}\n"
+        "study = lk.compare(learners, 'labor', [0, 0.2], splits=2)",
+        "study",
+        "study.plot()",
+    )
+    expect(lab.output(1).locator("th", has_text="$x_1$")).to_be_visible()
+    expect(lab.output(1).locator("th", has_text="<i>rif</i>")).to_be_visible()
+    assert lab.output(1).locator("i, mjx-container").count() == 0
+    for cell in (1, 2):
+        image = lab.output(cell).locator("img").first
+        assert image.evaluate("image => image.decode().then(() => image.naturalWidth)") > 300

@@ -1,0 +1,85 @@
+import pandas as pd
+import pytest
+from made_up_studies import measured
+from pandas.testing import assert_frame_equal
+from sklearn.dummy import DummyClassifier
+
+import learnkit as lk
+from learnkit.studies import read_study
+
+TABLE = pd.DataFrame({"a": range(10)}), list("ppppppqqqq")
+# Every later release must open this.
+FORMAT_1 = """\
+format,set,rate,split,learner,fresh,train,test,right,size,fits,seconds,data_key,learner_key
+1,NA,0.05,0,S=2,0,203,80,60,38,19,0.327,d5e4907cd98,l40daa0c87a
+1,NA,0.05,0,"'=a,b",0,203,80,40,,1,0.5,d5e4907cd98,l8f49235f50
+"""
+
+
+def run(file, names=("m",), splits=2):
+    return lk.compare(dict.fromkeys(names, DummyClassifier()), TABLE, splits=splits, store=file)
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "runs.csv"
+
+
+@pytest.mark.parametrize(
+    "text", [FORMAT_1, FORMAT_1.rstrip(), "\ufeff" + FORMAT_1.replace("\n", "\r\n") + "\r\n"]
+)
+def test_format_1_opens_also_as_an_editor_saves_it(file, text):
+    file.write_bytes(text.encode())
+    study = read_study(file)
+    assert study.table().to_dict("index") == {"NA": {"S=2": 75, "=a,b": 50}}
+    assert study.runs["size"].tolist() == [38, pd.NA]
+
+
+def test_names_come_back_as_typed_and_are_no_formulas(file):
+    names = ["=1+1", "-x", " @y", "'quoted'", "007", "nan", 'a,"b"', "größe", "$x_1$"]
+    run(file, names)
+    assert read_study(file).learners == names
+    stored = pd.read_csv(file, dtype=str, keep_default_na=False)["learner"]
+    assert not stored.str.match(r"\s*[=+@-]").any()
+
+
+def test_a_file_cut_off_anywhere_in_its_last_line_resumes(file):
+    whole = measured(run(file, ["ü"]))
+    content = file.read_bytes()
+    for length in range(content.rindex(b"\n", 0, -1), len(content), 3):
+        file.write_bytes(content[:length])
+        run(file, ["ü"], splits=3)
+        assert_frame_equal(measured(read_study(file).select(splits=[0, 1])), whole)
+        assert len(file.read_bytes().splitlines()) == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("age,sick\n31,yes\n40,no", "not a study's file"),
+        ("format,title\n1,LP\n", "not a study's file"),
+        ("one line of notes", "not a study's file"),
+        (FORMAT_1.replace(",", ";"), "not a study's file"),
+        (FORMAT_1.replace("\n1,", "\n2,"), "has format 2.*Upgrade"),
+        (FORMAT_1.replace("\n1,", "\n2,").replace("fits", "cost"), "has format 2.*Upgrade"),
+        (FORMAT_1.replace("80,40", "80,ten"), "Line 3 .* damaged"),
+        (FORMAT_1.replace("80,60", "80,81"), "Line 2 .* damaged"),
+        (FORMAT_1.replace(",19,", ","), "Line 2 .* damaged"),
+        (FORMAT_1.replace("d5e4907cd98", "d0000000000", 1), "other data"),
+    ],
+)
+def test_a_foreign_or_damaged_file_is_refused_and_left_as_it_is(file, text, message):
+    file.write_bytes(text.encode())
+    for use in (read_study, run):
+        with pytest.raises(ValueError, match=message):
+            use(file)
+    assert file.read_bytes() == text.encode()
+
+
+def test_an_empty_file_and_a_missing_folder(file):
+    file.touch()
+    with pytest.raises(ValueError, match="no runs"):
+        read_study(file)
+    assert len(run(file).runs) == 2
+    with pytest.raises(ValueError, match="no folder"):
+        run(file.parent / "nowhere" / "runs.csv")
