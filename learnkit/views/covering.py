@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from markupsafe import Markup
@@ -12,7 +12,7 @@ from learnkit.rules import CN4, steps
 from learnkit.rules.rule import Rule
 from learnkit.tracing import Trace
 from learnkit.views import interludes, star
-from learnkit.views.examples import examples
+from learnkit.views.examples import TABLE_ROWS, examples
 from learnkit.views.markup import el, fixed, join
 from learnkit.views.palette import chip
 from learnkit.views.pieces import (
@@ -50,10 +50,18 @@ UNORDERED = [
     *((kind, f"  {line}") for kind, line in SEARCH),
     ("rule", "    add the best; remove what it covers of the class"),
 ]
-PRUNE = ("prune", "shorten or drop rules that do not pay their way")
+PRUNED = [
+    ("prepare", "treat the unknown cells by the routine"),
+    ("class", "for each class but the largest, rarest first:"),
+    ("done", "  while examples of the class are left:"),
+    *((kind, f"  {line}") for kind, line in SEARCH[:-1]),
+    ("stop", "    if no rule for the class saves bits, stop"),
+    ("rule", "    add the best; remove all that it covers"),
+    ("prune", "drop each rule or selector that costs bits"),
+]
 DEFAULT = ("default", "add the default rule")
 
-WIDTHS = (41, 59)
+
 UPPER, WORKING, LOWER = 348, 76, 184  # heights in pixels
 LATEST_RULES = 100
 
@@ -66,16 +74,18 @@ class Covering(Storyboard):
 
     def __init__(self, trace: Trace, axes: Sequence[Hashable] | None = None) -> None:
         super().__init__(trace)
-        self.steps: Any = trace.steps
+        self.steps = cast(Sequence[Any], trace.steps)  # told apart by their kind
         self.table = trace.table
         self.added = {s.rule: at for at, s in enumerate(self.steps) if s.kind == "rule"}
         self.full = widest([*self.added, *trace.model.rules_])
-        self.code = [*(ORDERED if trace.model.ordered_ else UNORDERED)]
-        self.code += [PRUNE] * ("prune" in trace.kinds) + [DEFAULT]
+        plain = ORDERED if trace.model.ordered_ else UNORDERED
+        self.code = [*(PRUNED if trace.model.prune else plain), DEFAULT]
         self.filled = self.table.cells.copy()
         for column, holes in self.steps[0].holes.items():
             if holes.filling is not None:
                 self.filled[holes.rows, column] = holes.filling
+        split = any(holes.spread is not None for holes in self.steps[0].holes.values())
+        self.least = 410 if split and len(self.table) <= TABLE_ROWS else 350  # room for weights
         plotted = plotted_columns(self.table, axes)
         self.scatter = Scatter(self.table, plotted, 344, 330) if plotted else None
         self._rule_row = cache(self._draw_rule_row)
@@ -84,10 +94,9 @@ class Covering(Storyboard):
         return [at for at, step in enumerate(self.steps) if step.kind in ("rule", "prune")]
 
     def poster(self) -> int:
-        """The level at which an early rule was found, so that every panel has something."""
-        found = [at for at in self.added.values() if self.steps[at].target == self.steps[1].target]
-        before = (found if len(found) > 2 else list(self.added.values()))[:3][-1:]
-        levels = [at for at in range(sum(before)) if getattr(self.steps[at], "improved", False)]
+        """The level at which the third rule was found, so that every panel has something."""
+        third = max(list(self.added.values())[:3], default=0)
+        levels = [at for at in range(third) if getattr(self.steps[at], "improved", False)]
         return levels[-1] if levels else len(self) - 1
 
     def draw(self, at: int, pick: str) -> Markup:
@@ -103,7 +112,9 @@ class Covering(Storyboard):
         else:
             plot = self._plot(self.scatter, rules, chosen, left, lit)
             lower = [plot, stack(self._rule_list(step, rules, 118), code)]
-        return stack(columns(*upper, widths=WIDTHS), columns(*lower, widths=WIDTHS))
+        return stack(
+            columns(*row, widths=(41, 59), least=(self.least, 300)) for row in (upper, lower)
+        )
 
     def _left(self, step: Any) -> Any:
         counts, classes = step.examples.class_counts, self.table.classes
@@ -131,7 +142,7 @@ class Covering(Storyboard):
             return panel("Unknown cells", cells, height=UPPER), None
         if not title:
             tally = interludes.tally(self.steps[: at + 1], rules, self.table)
-            return panel("So far", tally, aside="no search is running", height=UPPER), None
+            return panel("Covering so far", tally, aside="no search is running", height=UPPER), None
         if not offers:
             return panel(title, el("div.lk-empty", aside), height=UPPER), None
         candidates, tags, verdicts = zip(*offers, strict=True)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from learnkit.arithmetic import TOLERANCE, Floats, Ints, amount, plural
+from learnkit.arithmetic import TOLERANCE, Floats, Ints, amount, first_max, plural
 from learnkit.table import Table
 from learnkit.views.markup import el, join, short, svg
 from learnkit.views.palette import chip, colour, outline
@@ -54,27 +54,35 @@ def example_cells(table: Table, i: int, filled: Floats | None = None) -> list[An
         else:
             values.append(join(UNKNOWN, " ", el("i", attribute.text(filled[i, a]))))
     more = ["…"] * (len(table.attributes) > TABLE_COLUMNS)
-    return [muted(str(table.index[i])), *values, *more, chip(table.y[i], table.classes)]
+    return _in_order(muted(str(table.index[i])), values + more, chip(table.y[i], table.classes))
 
 
 def example_header(table: Table) -> list[str]:
     """The names above `example_cells`."""
     names = [str(attribute.name) for attribute in table.attributes]
     more = [f"{len(names) - TABLE_COLUMNS} more"] * (len(names) > TABLE_COLUMNS)
-    return ["", *names[:TABLE_COLUMNS], *more, str(table.target)]
+    return _in_order("", names[:TABLE_COLUMNS] + more, str(table.target))
+
+
+def _in_order(label: Any, values: list[Any], truth: Any) -> list[Any]:
+    """The class comes last, unless the table is so wide that it would scroll out of sight."""
+    return [label, *values, truth] if len(values) <= 4 else [label, truth, *values]
 
 
 def example_table(table: Table, left: Floats, lit: Floats, filled: Floats | None = None) -> Markup:
     """A row for each example. A weight that is not 1 stands beside it."""
     weighted = np.isnan(table.cells).any() or (table.weights != 1).any()
 
+    def weight(i: int) -> Markup:
+        rest, part = (amount(table.weights[i] * share[i]) for share in (left, lit))
+        partly_lit = TOLERANCE < lit[i] < 1 - TOLERANCE and part != rest
+        return join(
+            partly_lit and el("span.lk-marked", part, title="the weight that is lit"),
+            rest not in ("0", "1") and el("span", "\xa0", rest, title="the weight that is left"),
+        )
+
     def row(i: int) -> Markup:
-        weight = amount(table.weights[i] * left[i])
-        if TOLERANCE < lit[i] < left[i] - TOLERANCE:
-            weight = f"{amount(table.weights[i] * lit[i])} of {weight}"
-        cells = example_cells(table, i, filled) + [
-            weight if weight not in ("0", "1") else ""
-        ] * int(weighted)
+        cells = example_cells(table, i, filled) + [weight(i)] * int(weighted)
         faded = left[i] < 1 - TOLERANCE and f"opacity:{short(fading(left[i]) + 0.08)}"
         return table_row(cells, cls=lit[i] > TOLERANCE and "lk-lit", style=faded, data_example=i)
 
@@ -85,19 +93,24 @@ def example_table(table: Table, left: Floats, lit: Floats, filled: Floats | None
 def example_grid(
     table: Table, left: Floats, lit: Floats, width: int = 340, word: str = "lit"
 ) -> Markup:
-    """A mark for each example, in a band for each class."""
-    shown = sample(len(table))
+    """A mark for each example, in a band for each class. Many classes get a line each."""
+    shown, many = sample(len(table)), len(table.classes) > 4
     pitch = 20 if len(shown) <= 160 else 15 if len(shown) <= 400 else 9
+    lit_weight = np.bincount(table.y, table.weights * lit, len(table.classes)).astype(float)
 
     def band(r: int) -> Markup:
         mine = table.y == r
-        weights = table.weights[mine]
-        text = f"{amount(weights @ left[mine])} of {amount(weights.sum())}"
-        if lit[mine].any():
-            text = join(el("span.lk-marked", f"{amount(weights @ lit[mine])} {word}"), " ", text)
-        rows = shown[mine[shown]]
-        head = el("div.lk-band-head", chip(r, table.classes), muted(text))
-        return el("div.lk-band", head, marks(table.y[rows], left[rows], lit[rows], width, pitch))
+        weights, rows = table.weights[mine], shown[mine[shown]]
+        name, looks = chip(r, table.classes), (table.y[rows], left[rows], lit[rows])
+        text = muted(f"{amount(weights @ left[mine])} of {amount(weights.sum())}")
+        reveal = lit_weight[r] > 0 and r == first_max(lit_weight) and ""
+        if many:
+            drawn = marks(*looks, max(width - 175, 55), min(pitch, 11))
+            parts = el("div.lk-band-name", name, title=str(table.classes[r])), drawn, text
+            return el("div.lk-band-line", parts, data_reveal=reveal)
+        found = lit_weight[r] > 0 and el("span.lk-marked", f"{amount(lit_weight[r])} {word}")
+        head = el("div.lk-band-head", name, el("span", found, " ", text))
+        return el("div.lk-band", head, marks(*looks, width, pitch), data_reveal=reveal)
 
     return join(map(band, range(len(table.classes))), sample_note(len(table)))
 

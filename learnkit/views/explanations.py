@@ -43,7 +43,7 @@ def explanation_view(why: Explanation, pick: str = "") -> Markup:
         el("div.lk-long.lk-scroll", case_table(why.row)),
         aside=plural(unknown, "unknown cell") if unknown else "no unknown cell",
     )
-    return stack(verdict(why), columns(reasons, case, widths=(68, 32), least=250))
+    return stack(verdict(why), columns(reasons, case, widths=(64, 36), least=250))
 
 
 def verdict(why: Explanation) -> Markup:
@@ -83,7 +83,9 @@ def chain(
     reasons: Sequence[Reason], classes: Any, opened: bool = True, label: Any = None
 ) -> Markup:
     """Reasons that open. One way down is open at the start, to an unknown cell if it can."""
-    ranked = sorted(reasons, key=lambda reason: (reason.label != label, -_interest(reason)))
+    ranked = sorted(
+        reasons, key=lambda r: (r.label != label, -_interest(r), -round(r.share or 1, 6))
+    )
     first = next(filter(_interest, ranked), None) if opened else None
 
     def link(reason: Reason) -> Markup:

@@ -22,7 +22,7 @@ from learnkit.views.palette import chip, colour, legend
 from learnkit.views.pieces import badge, muted, table_row
 
 MOST_EXAMPLES = 600
-LABELS, SLOTS, SLOT, ROW = 70, 93, 6, 11  # a line of the strips: names, then slots × rows
+LABELS, ACROSS, ROW = 70, 558, 11  # pixels in a line of strips: the names, the cells, one strip
 
 
 class Focus(NamedTuple):
@@ -117,6 +117,8 @@ class Strips(Bands):
 
     def __init__(self, table: Table, fold_of: Ints, names: tuple[str, ...]) -> None:
         super().__init__(table, fold_of, names)
+        longest = max(map(len, self.bands.values()))
+        self.slot = min(max(ACROSS // longest, 6), 14) if len(self.bands) <= 4 else 6
         self.lines = list(self._lines())
         # Thousands of cells stay the same from frame to frame, so each part is drawn once.
         self._marks, self._strip = cache(self._draw_marks), cache(self._draw_strip)
@@ -127,7 +129,12 @@ class Strips(Bands):
             head = el("div.lk-band-head", el("b", f"fold {s + 1}"), word)
             here = s == focus.fold
             drawn = self._marks(s, focus.cell[0] if focus.cell and here else -1)
-            return el("div.lk-fold-marks", head, drawn, cls=tone, data_reveal=here and "")
+            level = (
+                len(self.lines) == len(self.bands) and f"min-height:{ROW * len(self.names) + 20}px"
+            )
+            return el(
+                "div.lk-fold-marks", head, drawn, cls=tone, style=level, data_reveal=here and ""
+            )
 
         return join(map(band, self.bands), sample_note(len(self.table), MOST_EXAMPLES))
 
@@ -141,9 +148,10 @@ class Strips(Bands):
     def _lines(self) -> Iterator[list[tuple[int, Ints]]]:
         """Folds share a line while they fit, and a long one takes several."""
         line: list[tuple[int, Ints]] = []
+        slots = ACROSS // self.slot
         for s, band in self.bands.items():
-            for rows in np.array_split(band, -(-len(band) // SLOTS)):
-                if sum(len(part) + 1 for _, part in line) + len(rows) > SLOTS:
+            for rows in np.array_split(band, -(-len(band) // slots)):
+                if sum(len(part) + 1 for _, part in line) + len(rows) > slots:
                     yield line
                     line = []
                 line.append((s, rows))
@@ -164,11 +172,13 @@ class Strips(Bands):
             for j, said in enumerate([*decided[rows].T.tolist(), truth.tolist()]):
                 parts.append(self._strip(tuple(rows.tolist()), tuple(said), j, x, tops[j]))
             if focus.cell and focus.cell[0] in rows:
-                left, top = x + SLOT * rows.tolist().index(focus.cell[0]), tops[focus.cell[1]]
-                ring = el("rect.lk-ring", x=left - 2, y=top - 2, width=SLOT + 3, height=ROW + 3)
-            x += SLOT * (len(rows) + 1)
+                left, top = x + self.slot * rows.tolist().index(focus.cell[0]), tops[focus.cell[1]]
+                ring = el(
+                    "rect.lk-ring", x=left - 2, y=top - 2, width=self.slot + 3, height=ROW + 3
+                )
+            x += self.slot * (len(rows) + 1)
         here = any(s == focus.fold for s, _ in line) and ""
-        size = LABELS + SLOTS * SLOT, tops[-1] + ROW + 7
+        size = LABELS + ACROSS, tops[-1] + ROW + 7
         return svg(*size, parts, ring, label="Base decisions and true classes", data_reveal=here)
 
     def _draw_strip(
@@ -176,16 +186,16 @@ class Strips(Bands):
     ) -> Markup:
         """One learner's decisions on part of a fold or, below them all, its true classes."""
         if said[0] < 0:
-            return el("rect.lk-track", x=x, y=top, width=SLOT * len(rows) - 1, height=ROW - 1)
+            return el("rect.lk-track", x=x, y=top, width=self.slot * len(rows) - 1, height=ROW - 1)
         groups: dict[tuple[int, bool], list[Markup]] = {}
         crosses, is_truth = [], j == len(self.names)
         for at, (i, r) in enumerate(zip(rows, said, strict=True)):
-            left, wrong = x + SLOT * at, r != self.table.y[i]
-            box = f"M{left} {top}h{SLOT - 1}v{ROW - 1}h-{SLOT - 1}z"
+            left, wrong = x + self.slot * at, r != self.table.y[i]
+            box = f"M{left} {top}h{self.slot - 1}v{ROW - 1}h-{self.slot - 1}z"
             cell = el("path", d=box, data_click=not is_truth and cell_pick(i, j))
             groups.setdefault((r, wrong or is_truth), []).append(cell)
             if wrong:
-                crosses.append(f"M{left + 0.5} {top + 2}l4 6m0-6l-4 6")
+                crosses.append(f"M{left + self.slot / 2 - 2.5} {top + 2}l4 6m0-6l-4 6")
         cells = (
             el("g.lk-cells", group, fill=colour(r), opacity=not strong and 0.35)
             for (r, strong), group in sorted(groups.items())

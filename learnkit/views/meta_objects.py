@@ -222,15 +222,14 @@ class MetaObjects(Storyboard):
         story = el(
             "div",
             f"Trained on the {plural(len(step.genuine), 'example')} outside fold {step.fold + 1}, ",
-            ["it decides ", chip(r, classes), "; the true class is ", chip(truth, classes), ". "],
-            outcome,
+            ["it decides ", chip(r, classes), "; the true class is ", chip(truth, classes), "."],
         )
         why = note(f"{summary(step.classifier)} gives no reasons.")
         if isinstance(step.classifier, Learner):
             with quietly():
                 reasons = step.classifier.explain(self.table.X.iloc[[i]]).reasons
             why = chain(reasons, classes, label=classes[r])
-        title = f"{step.name} on example {self.table.index[i]}"
+        title = join(f"{step.name} on example {self.table.index[i]}\u2002", outcome)
         hint = el("span.lk-live", "click any decision")
         return panel(title, el("div.lk-decision", story, why), aside=hint, height=LOWER)
 

@@ -32,10 +32,13 @@ def panel(title: Any, *body: Any, aside: Any = None, height: int | None = None) 
     return el("div.lk-panel", head, el("div.lk-scroll", body, style=style))
 
 
-def columns(*cells: Any, widths: Sequence[float] | None = None, least: int = 280) -> Markup:
+def columns(
+    *cells: Any, widths: Sequence[float] | None = None, least: int | Sequence[int] = 280
+) -> Markup:
     """Cells side by side, wrapping where one would get less than `least` pixels."""
-    pairs = zip(cells, widths or [1] * len(cells), strict=True)
-    styles = ((cell, f"flex:{short(w)} 1 0px;min-width:{least}px") for cell, w in pairs)
+    floors = [least] * len(cells) if isinstance(least, int) else least
+    sized = zip(cells, widths or [1] * len(cells), floors, strict=True)
+    styles = ((cell, f"flex:{short(w)} 1 0px;min-width:{floor}px") for cell, w, floor in sized)
     return el("div.lk-columns", (el("div.lk-stack", cell, style=style) for cell, style in styles))
 
 

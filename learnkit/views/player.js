@@ -40,7 +40,7 @@ const model = {
   set(name, value) {
     if (name === "step") {
       const onwards = Math.sign(value - state.step);
-      while (!kept(value)) value += onwards;
+      while (!kept(value)) value += onwards; // the first and the last are always kept
       return draw(value, "");
     }
     state[name] = value;

@@ -16,7 +16,9 @@ from learnkit.views.pieces import heading, note
 from learnkit.views.registry import Storyboard
 
 MAX_BYTES = 5_000_000  # of the whole file
-MAX_FRAMES = 2_500  # steps and clicks together, which bounds the time to save
+# These two bound the time to save. They count steps and clicks together.
+MAX_FRAMES = 2_500
+MAX_DRAWN = 150_000_000  # characters of HTML
 
 CUT = re.compile(r"(?=<(?:div|tr|svg|g|details)\b)")
 CLICK = re.compile(r'data-click="([^"]*)"')
@@ -27,11 +29,12 @@ PAGE_STYLE += "padding: 0 16px } header { margin-bottom: 10px }"
 class Reel:
     """Frames, compressed as they come. Frames share most of their parts, so each is kept once."""
 
-    def __init__(self) -> None:
+    def __init__(self, room: int) -> None:
+        self.room = room  # in bytes, before base64
         self.parts: dict[str, int] = {}
         self.packer = zlib.compressobj(9)
         self.packed = bytearray()
-        self.frames = 0
+        self.frames = self.drawn = 0
 
     def add(self, at: int, pick: str, html: str) -> bool:
         """Keep a frame, unless the reel is full."""
@@ -46,10 +49,12 @@ class Reel:
         line = json.dumps([at, pick, list(fresh), gaps], separators=(",", ":")) + "\n"
         packer = self.packer.copy()
         more = packer.compress(line.encode()) + packer.flush(zlib.Z_SYNC_FLUSH)
-        room = (MAX_BYTES - 100_000) * 3 // 4  # less the page itself, and base64's share
-        if self.frames == MAX_FRAMES or len(self.packed) + len(more) > room:
+        full = self.frames == MAX_FRAMES or self.drawn > MAX_DRAWN
+        full = full or len(self.packed) + len(more) > self.room
+        if full and self.frames >= 2:  # there is no player without the first and last steps
             return False
         self.packer, self.frames = packer, self.frames + 1
+        self.drawn += len(html)
         self.packed += more
         self.parts |= fresh
         return True
@@ -63,7 +68,9 @@ def player(board: Storyboard) -> Markup:
     """The page. Steps come first, the stops before the others; clicks get the room that is left."""
     last = len(board) - 1
     stops = sorted({0, *map(int, board.stops()), last})
-    reel, clicks = Reel(), {}
+    empty = _player_page(board, stops, "", None)
+    reel = Reel((MAX_BYTES - len(empty.encode()) - 300) * 3 // 4)  # 300 for the remark
+    clicks = {}
     for at in dict.fromkeys([0, last, *_spread(stops), *_spread(list(range(last)))]):
         html = str(board.frame(at))
         if not reel.add(at, "", html):
@@ -79,7 +86,11 @@ def player(board: Storyboard) -> Markup:
         remark = note(f"To stay small, this file holds {len(clicks):,} of {len(board):,} steps.")
     elif not complete:
         remark = note("To stay small, this file answers only some of the clicks.")
-    settings = {"stops": stops, "unit": board.unit, "reel": reel.text()}
+    return _player_page(board, stops, reel.text(), remark)
+
+
+def _player_page(board: Storyboard, stops: list[int], reel: str, remark: Markup | None) -> Markup:
+    settings = {"stops": stops, "unit": board.unit, "reel": reel}
     folder = Path(__file__).parent
     script = "".join((folder / f).read_text(encoding="utf-8") for f in ("frame.js", "player.js"))
     return page(

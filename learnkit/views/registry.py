@@ -18,7 +18,7 @@ def view(thing: Any, pick: str = "") -> Markup:
     `pick` is the `data-click` value of the element that was last clicked, or "".
     """
     raise TypeError(
-        f"There is no picture of a {type(thing).__name__}. Give a trace, a fitted learnkit "
+        f"There is no picture of the type {type(thing).__name__}. Give a trace, a fitted learnkit "
         "model, an explanation, a DataFrame or a study."
     )
 

@@ -67,6 +67,8 @@ def _opening(path: tuple[Node, ...], attributes: dict[str, str], image: bool) ->
 
 def _image(drawing: str, attributes: dict[str, str]) -> str:
     drawing = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", "\ufffd", drawing)  # XML forbids these
+    if "<text" not in drawing:  # only words need paper that is sure to suit their ink
+        drawing = drawing.replace("background:Canvas;", "", 1)
     source = "data:image/svg+xml;base64," + b64encode(drawing.encode()).decode()
     style = "display:block;max-width:100%;margin:0;border-radius:4px"
     return f'<img alt="{attributes.get("aria-label", "")}" style="{style}" src="{source}">'

@@ -1,0 +1,52 @@
+"""Time from key press to repaint in real JupyterLab, on horse-colic. The target is 100 ms."""
+
+import statistics
+import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
+from jupyter_harness import JupyterLab  # noqa: E402
+
+TARGET = 100  # milliseconds, for the median
+STEPPERS = {"covering": "lk.CN4()", "meta-objects": "lk.MetaCombiner(progress=False)"}
+
+# The clock runs in the page, from the key's own time stamp until the new frame has been painted.
+WATCH = """output => {
+    window.repainted = new Promise((resolve) => {
+        let pressed;
+        const noted = (event) => (pressed = event.timeStamp);
+        window.addEventListener("keydown", noted, {capture: true, once: true});
+        const observer = new MutationObserver(() => {
+            observer.disconnect();
+            requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - pressed)));
+        });
+        observer.observe(output, {subtree: true, attributeFilter: ["data-step"]});
+    });
+}"""
+
+
+def repaints(lab: JupyterLab, learner: str) -> list[float]:
+    """The milliseconds that each step of a trace takes, from the first to the last."""
+    lab.run(f"import learnkit as lk; lk.show(lk.trace({learner}, *lk.load('horse-colic')))")
+    output, times = lab.output(0), []
+    output.locator(".lk-narration").click()
+    for _ in range(int(output.get_by_role("slider").get_attribute("max"))):
+        output.evaluate(WATCH)
+        lab.page.keyboard.press("ArrowRight")
+        times.append(lab.page.evaluate("window.repainted"))
+    return times
+
+
+def main() -> int:
+    medians = []
+    with JupyterLab() as lab:
+        for name, learner in STEPPERS.items():
+            times = repaints(lab, learner)
+            medians.append(statistics.median(times))
+            slow = statistics.quantiles(times, n=10)[-1]
+            print(f"{name}: {len(times)} steps, median {medians[-1]:.0f} ms, 90% in {slow:.0f} ms")
+    return 0 if max(medians) <= TARGET else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,172 @@
+"""The real controls, in real JupyterLab."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+import learnkit as lk
+
+SETUP = "import learnkit as lk; X, y = lk.load('weather-nominal')"
+COVERING = "stepper = lk.show(lk.trace(lk.CN4(), X, y)); stepper"
+TRACE = lk.trace(lk.CN4(), *lk.load("weather-nominal"))
+RULES = [at for at, step in enumerate(TRACE) if step.kind == "rule"]
+OVERCAST = next(at for at, s in enumerate(TRACE) if s.kind == "level" and s.target == 1)
+LAST = len(TRACE) - 1
+
+expect.set_options(timeout=30_000)
+
+
+def shows(output, step):
+    expect(output.locator("[data-step]")).to_have_attribute("data-step", str(step))
+
+
+def test_covering_by_mouse(lab):
+    lab.run(SETUP, COVERING)
+    output = lab.output(1)
+    for button, step in [("next", 1), ("next", 2), ("back", 1), ("last", LAST), ("first", 0)]:
+        output.get_by_role("button", name=button, exact=True).click()
+        shows(output, step)
+        expect(output.locator(".lk-narration")).to_have_text(str(TRACE[step]))
+    output.get_by_text("whole rules").click()
+    for step in RULES[:2]:
+        output.locator("[data-go=next]").click()
+        shows(output, step)
+    output.locator(".lk-rules tr").first.click()
+    shows(output, RULES[0])
+    output.get_by_role("slider").fill(str(OVERCAST))
+    shows(output, OVERCAST)
+    output.locator(".lk-star tr", has_text="humidity = normal").click()
+    expect(output.locator(".lk-working")).to_contain_text("(6 + 1) / (7 + 2) = 0.778")
+    expect(output.locator("[data-example].lk-lit")).to_have_count(7)
+
+
+def test_covering_by_keyboard(lab):
+    lab.run(SETUP, COVERING, "'below'")
+    output, press = lab.output(1), lab.page.keyboard.press
+    output.locator(".lk-narration").click()
+    moves = [("End", LAST), ("Home", 0), ("ArrowRight", 1), ("Shift+ArrowRight", RULES[0])]
+    for key, step in [*moves, ("ArrowLeft", RULES[0] - 1)]:
+        press(key)
+        shows(output, step)
+    for _ in range(OVERCAST - RULES[0] + 1):  # faster than the kernel answers
+        press("ArrowRight")
+    shows(output, OVERCAST)
+    for key in ("ArrowDown", "Tab", "Enter"):
+        press(key)
+    expect(output.locator(".lk-picked")).to_contain_text("humidity = normal")
+    press("End")  # the focused candidate vanishes, and the keys must go on working
+    shows(output, LAST)
+    press("ArrowLeft")
+    shows(output, LAST - 1)
+    press("Escape")
+    press("ArrowDown")
+    expect(lab.page.locator(".jp-Cell.jp-mod-active")).to_contain_text("below")
+
+
+def test_play_moves_one_step_a_tick_in_two_views_and_one_pause_stops_it(lab):
+    lab.run(SETUP, COVERING, "stepper")
+    first, second = lab.output(1), lab.output(2)
+    # Take over the stepper's clock, so that ticks are counted and never timed.
+    lab.page.evaluate("""() => {
+        const [set, clear] = (window.realClock = [window.setTimeout, window.clearTimeout]);
+        const due = (window.due = new Set());
+        window.setTimeout = (f, ...rest) => (rest[0] === 1100 ? due.add(f) && f : set(f, ...rest));
+        window.clearTimeout = (id) => due.delete(id) || clear(id);
+        window.tick = () => [...due].forEach((f) => due.delete(f) && f());
+    }""")
+    try:
+        for button in (first, second, first):  # play, pause, and play again
+            button.locator("[data-go=play]").click()
+        for step in (1, 2, 3):
+            lab.page.evaluate("tick()")
+            shows(first, step)
+            shows(second, step)
+        second.get_by_role("button", name="pause").click()
+        expect(first.get_by_role("button", name="play")).to_be_visible()
+        assert lab.page.evaluate("due.size") == 0
+        first.locator("[data-go=next]").click()
+        shows(second, 4)
+    finally:
+        lab.page.evaluate("() => { [window.setTimeout, window.clearTimeout] = realClock }")
+
+
+@pytest.mark.parametrize("name", ["weather-nominal", "labor"])
+def test_meta_objects_by_mouse_and_keyboard(lab, name):
+    base = "[(routine, lk.CN4(routine)) for routine in ('missing', 'common')]"
+    lab.run(SETUP, f"lk.show(lk.trace(lk.MetaCombiner({base}, folds=2), *lk.load('{name}')))")
+    output, press = lab.output(1), lab.page.keyboard.press
+    rows = len(lk.load(name)[1])
+    cells = output.locator("[data-click^=cell]")
+    expect(cells).to_have_count(0)
+    output.get_by_text("whole folds").click()
+    output.locator("[data-go=next]").click()
+    expect(cells).to_have_count(2 * -(-rows // 2))
+    press("ArrowRight")
+    expect(cells).to_have_count(2 * rows)
+    output.locator('[data-click="cell:3:1"]').click()
+    expect(output).to_contain_text("common on example 3")
+    expect(output.locator(".lk-decision")).to_contain_text("fires")
+    expect(output.locator(".lk-training")).to_have_count(1)
+    press("ArrowDown")
+    focused = lab.page.evaluate("document.activeElement.dataset.click")
+    press("Enter")
+    expect(output.locator("[data-step]")).to_have_attribute("data-pick", focused)
+    assert focused != "cell:3:1"
+    press("End")
+    expect(output.locator(".lk-answer")).to_be_visible()
+
+
+def test_a_lab_redraws_and_shows_an_error(lab):
+    source = """
+import ipywidgets
+from learnkit import views, widgets
+
+class Inverse(widgets.Lab):
+    def __init__(self):
+        self.n = ipywidgets.Dropdown(options=[2, 4, 0])
+        super().__init__([self.n])
+
+    def draw(self):
+        return views.note(1 / self.n.value)
+
+Inverse()"""
+    lab.run(source)
+    output = lab.output(0)
+    output.locator("select").select_option("4")
+    expect(output.locator(".lk-stage")).to_have_text("0.25")
+    output.locator("select").select_option("0")
+    expect(output.get_by_role("alert")).to_contain_text("ZeroDivisionError")
+    expect(output.locator(".lk-stage")).to_have_text("0.25")
+
+
+def test_hostile_names_are_neither_markup_nor_formulas(lab):
+    tests = str(Path(__file__).parent.parent)
+    setup = f"import sys; sys.path.append({tests!r}); from awkward_tables import hostile"
+    cells = ["lk.show(X)", "lk.show(trace, step=3)", "trace.model.explain(X.iloc[0])"]
+    formula = "from IPython.display import HTML; HTML('$y_2$')"
+    lab.run(SETUP, setup, "X, y = hostile(); trace = lk.trace(lk.CN4(), X, y)", *cells, formula)
+    expect(lab.output(6).locator("mjx-container")).to_have_count(1)  # so MathJax has run
+    for cell in (3, 4, 5):
+        expect(lab.output(cell)).to_contain_text("$x_1$")
+        expect(lab.output(cell)).to_contain_text("</script><img")
+        expect(lab.output(cell).locator("mjx-container, img[src=x], u")).to_have_count(0)
+
+
+def test_stills_survive_in_an_untrusted_lesson_with_no_kernel(lab):
+    lab.open(Path(__file__).parents[2] / "lessons" / "00_start_here.ipynb", run=False)
+    assert not lab.page.evaluate(
+        "jupyterapp.shell.currentWidget.content.model.cells.get(2).trusted"
+    )
+    stills = lab.page.locator(".jp-RenderedHTML")
+    covering = stills.filter(has_text="The star").last
+    assert covering.locator("img").first.evaluate("i => i.decode().then(() => i.naturalWidth)") > 0
+    left, right = (
+        covering.get_by_text(t, exact=True).bounding_box() for t in ("Algorithm", "Rules")
+    )
+    assert left["y"] == right["y"]
+    chain = stills.filter(has_text="Because")
+    hidden = chain.get_by_text("ignore", exact=True).last
+    expect(hidden).to_be_hidden()
+    chain.get_by_text("These base decisions").click()
+    expect(hidden).to_be_visible()

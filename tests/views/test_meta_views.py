@@ -1,0 +1,100 @@
+import numpy as np
+import pytest
+from picture_reading import panel, soup, words
+from sklearn.dummy import DummyClassifier
+from sklearn.linear_model import LogisticRegression
+
+import learnkit as lk
+from learnkit import views
+from learnkit.views.meta_objects import made_up_case
+
+X, y = lk.load("weather-nominal")
+X.loc[[0, 11], "outlook"] = None
+BASE = [("common", lk.CN4(routine="common")), ("dummy", DummyClassifier())]
+TRACE = lk.trace(lk.MetaCombiner(BASE, folds=3), X, y)
+BOARD, KINDS = views.storyboard(TRACE), [step.kind for step in TRACE]
+
+
+def cells(page):
+    found = page.select('[data-click^="cell:"]')
+    return {tuple(map(int, cell["data-click"].split(":")[1:])): cell for cell in found}
+
+
+def test_the_meta_database_starts_empty_and_fills_fold_by_fold():
+    filled = [len(cells(soup(BOARD.frame(at)))) for at in BOARD.stops()[:4]]
+    assert filled == [0, 10, 20, 28]
+
+
+def test_each_cell_shows_its_decision_and_wrong_ones_are_marked():
+    table = TRACE.model.meta_table_
+    for (i, j), cell in cells(soup(BOARD.frame(KINDS.index("meta")))).items():
+        assert words(cell).split()[1] == table.iloc[i, j]
+        assert ("✗" in words(cell)) == (table.iloc[i, j] != y[i])
+
+
+def test_a_clicked_cell_shows_who_trained_the_classifier_and_which_rule_fired():
+    step = next(s for s in TRACE.filter("examine") if 11 in s.examining)
+    page = soup(BOARD.frame(KINDS.index("meta"), "cell:11:0"))
+    trained = [words(row.td) for row in page.select(".lk-training tr") if not row.td.get("colspan")]
+    assert sorted(map(int, trained)) == list(step.genuine) and "11" not in trained
+    detail = words(panel(page, "common on example 11"))
+    assert step.classifier.explain(X.iloc[11]).reasons[0].text.split(":")[0] in detail
+    assert "outlook is unknown: routine Common fills in" in detail
+    assert "DummyClassifier gives no reasons" in BOARD.frame(KINDS.index("meta"), "cell:11:1")
+
+
+@pytest.mark.parametrize("folds", [2, 57])
+def test_many_examples_get_a_cell_for_each_decision_and_a_cross_for_each_wrong_one(folds):
+    X, y = lk.load("labor")
+    trace = lk.trace(lk.MetaCombiner(BASE[1:], folds=folds), X, y)
+    page = soup(views.storyboard(trace).frame(len(trace) - 1))
+    assert sorted(cells(page)) == [(i, 0) for i in range(57)]
+    assert sum(path["d"].count("M") for path in page.select(".lk-cross")) == (y == "bad").sum()
+
+
+def test_the_last_frame_sends_the_given_case_through_both_levels():
+    case = {"outlook": "overcast", "temperature": None, "humidity": "high", "windy": "TRUE"}
+    board, why = views.storyboard(TRACE, case=case), TRACE.model.explain(case)
+    page = soup(board.frame(len(TRACE)))
+    assert words(page.select_one(".lk-answer")).endswith(why.prediction)
+    assert "overcast" in words(panel(page, "An unseen object")) and "Made up" not in words(page)
+    fired = [reason for reason in why.reasons if reason.kind in ("rule", "default")]
+    assert len(panel(page, "Second level").select("tr.lk-lit")) == len(fired) > 0
+
+
+def test_the_made_up_case_is_no_training_example():
+    case = made_up_case(TRACE.table)
+    assert list(case.dtypes) == list(X.dtypes) and case.merge(X).empty
+
+
+@pytest.mark.parametrize(
+    ("options", "shown"),
+    [
+        ({"meta": "vote"}, "A plain vote"),
+        ({"meta": "select"}, "not asked"),
+        ({"meta": "weighted", "folds": "auto"}, "chosen"),
+        ({"meta": LogisticRegression()}, "LogisticRegression has no rules"),
+        ({"meta": lk.DecisionTree(), "base": [("tree", lk.DecisionTree())]}, "nodes"),
+    ],
+)
+def test_every_kind_of_combiner_draws_every_step(options, shown):
+    trace = lk.trace(lk.MetaCombiner(**{"base": BASE, "folds": 2} | options), X, y)
+    board = views.storyboard(trace)
+    frames = [board.frame(at) for at in range(len(board))]
+    assert all("lk-line lk-lit" in frame for frame in frames)
+    assert shown in "".join(frames)
+    assert f"{trace.model.accuracy_.iloc[0]:.1%}" in views.still(trace.model)
+
+
+def test_an_explanation_opens_from_the_meta_rule_down_to_an_unknown_cell():
+    X, y = lk.load("labor")
+    why = lk.MetaCombiner(folds=2).fit(X, y).explain(X.iloc[0])
+    page = soup(views.view(why))
+    links = page.select("summary, .lk-reason")
+    assert len(links) == sum(len(list(reason.walk())) for reason in why.reasons)
+    meta_rule, decision, rule = (
+        words(summary) for summary in page.select("details[open] > summary")
+    )
+    assert meta_rule.startswith("Meta-rule") and "decides" in decision and rule.startswith("Rule")
+    assert "is unknown: routine" in words(page.select("details[open]")[-1].div)
+    assert len(panel(page, "The case").select(".lk-unknown")) == np.sum(X.iloc[0].isna())

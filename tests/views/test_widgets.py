@@ -1,0 +1,140 @@
+import json
+import subprocess
+import sys
+import zlib
+from base64 import b64decode
+from itertools import accumulate
+
+import ipywidgets
+import pytest
+from picture_reading import soup, words
+
+import learnkit as lk
+from learnkit import views
+from learnkit.coding import warn
+from learnkit.views import player
+from learnkit.widgets import Lab, Viewer
+
+TRACE = lk.trace(lk.CN4(), *lk.load("weather-nominal"))
+BOARD = views.storyboard(TRACE)
+
+
+def click(frame, value):
+    frame._handle_custom_msg({"click": value}, [])
+
+
+def test_a_pick_toggles_and_ends_with_its_step():
+    stepper = lk.show(TRACE, step=3)
+    click(stepper, "candidate:2")
+    assert stepper.html == BOARD.frame(3, "candidate:2") != BOARD.frame(3)
+    click(stepper, "candidate:2")
+    assert stepper.html == BOARD.frame(3)
+    click(stepper, "candidate:1")
+    click(stepper, "step:4")
+    assert (stepper.step, stepper.html) == (4, BOARD.frame(4))
+
+
+def test_a_step_counts_as_in_the_trace():
+    assert lk.show(TRACE, step=-1).step == len(TRACE) - 1
+    for step in (len(TRACE), 1.5):
+        with pytest.raises(ValueError, match=f"from 0 to {len(TRACE) - 1}"):
+            lk.show(TRACE, step=step)
+
+
+def test_the_still_is_the_poster_or_the_step_asked_for_and_the_same_each_time():
+    first, second, asked = (lk.show(TRACE, **o)._repr_mimebundle_() for o in ({}, {}, {"step": 0}))
+    assert (first["text/html"], first["text/plain"]) == (second["text/html"], second["text/plain"])
+    assert TRACE[BOARD.poster()].kind == "level"
+    assert str(TRACE[BOARD.poster()]) in words(soup(first["text/html"]))
+    assert str(TRACE[0]) in words(soup(asked["text/html"]))
+
+
+def test_a_view_with_marked_elements_gets_a_viewer():
+    class Switch:
+        pass
+
+    views.view.register(Switch, lambda _, pick="": views.el("b", pick or "off", data_click="on"))
+    viewer = lk.show(Switch())
+    click(viewer, "on")
+    assert isinstance(viewer, Viewer) and words(soup(viewer.html)) == "on"
+
+
+class Inverse(Lab):
+    def __init__(self):
+        self.n, self.drawn = ipywidgets.IntSlider(2), 0
+        super().__init__([ipywidgets.VBox([self.n])])
+
+    def click(self, value):
+        self.n.value = int(value)
+
+    def draw(self):
+        self.drawn += 1
+        if self.n.value == 10:
+            warn("<ten> is large")
+        return views.note(1 / self.n.value)
+
+
+def test_a_lab_draws_once_for_each_change_under_a_busy_sign():
+    lab, signs = Inverse(), []
+    lab.frame.observe(lambda change: signs.append(change.new), ["busy", "progress"])
+    click(lab.frame, "4")
+    assert (words(soup(lab.frame.html)), lab.drawn) == ("0.25", 2)
+    assert "0.25" in lab._repr_mimebundle_()["text/html"]
+    signs.clear()
+    lab.button("go", lambda: lab.progress(1, 4, "Fitting"), busy="Starting").click()
+    assert signs == ["Starting", "Fitting", 0.25, "", None]
+
+
+def test_a_lab_shows_errors_and_warnings_above_its_last_good_picture():
+    lab = Inverse()
+    lab.n.value = 0
+    assert "ZeroDivisionError" in lab.frame.message and "0.5" in lab.frame.html
+    lab.n.value = 10
+    assert words(soup(lab.frame.message)) == "<ten> is large" and "0.1" in lab.frame.html
+    lab.n.value = 5
+    assert lab.frame.message == ""
+
+
+def unpack(path):
+    page = soup(path.read_text(encoding="utf-8"))
+    reel = zlib.decompress(b64decode(json.loads(page.main["data-settings"])["reel"]))
+    parts, frames = [], {}
+    for at, pick, fresh, gaps in map(json.loads, reel.splitlines()):
+        parts += fresh
+        frames[at, pick] = "".join(parts[n] for n in accumulate(gaps))
+    return frames, words(page.header)
+
+
+def test_the_player_holds_every_frame_and_click_unchanged(tmp_path):
+    frames, header = unpack(lk.save_html(TRACE, tmp_path / "a.html"))
+    assert all(html == BOARD.frame(*key) for key, html in frames.items())
+    for at, step in enumerate(TRACE):
+        picks = ["", *(f"candidate:{n}" for n in range(len(getattr(step, "candidates", ()))))]
+        assert all((at, pick) in frames for pick in picks)
+    assert "To stay small" not in header
+
+
+def test_a_player_short_of_room_keeps_the_stops_and_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(player, "MAX_FRAMES", 9)
+    frames, header = unpack(lk.save_html(TRACE, tmp_path / "a.html"))
+    assert {0, *BOARD.stops(), len(TRACE) - 1} <= {at for at, _ in frames}
+    assert f"holds 9 of {len(TRACE)} steps" in header
+
+
+def test_a_player_keeps_to_its_size(tmp_path, monkeypatch):
+    limit = lk.save_html(TRACE, tmp_path / "a.html").stat().st_size - 3000
+    monkeypatch.setattr(player, "MAX_BYTES", limit)
+    small = lk.save_html(TRACE, tmp_path / "b.html")
+    assert small.stat().st_size <= limit
+    assert "only some of the clicks" in unpack(small)[1]
+
+
+def test_a_model_saves_as_a_page_without_loading_widgets_or_plots(tmp_path):
+    script = """if True:
+        import sys, learnkit as lk
+        lk.save_html(lk.CN4().fit(*lk.load("weather-nominal")), "rules.html")
+        assert not {"ipywidgets", "matplotlib"} & set(sys.modules)"""
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+    assert "IF outlook = overcast THEN" in words(soup((tmp_path / "rules.html").read_text("utf-8")))
+    with pytest.raises(ValueError, match="no folder"):
+        lk.save_html(TRACE, tmp_path / "absent" / "a.html")
