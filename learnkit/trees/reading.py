@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from learnkit.arithmetic import TOLERANCE, amount, exact, plural
+from learnkit.arithmetic import TOLERANCE, amount, plural
 from learnkit.explanation import Reason
 from learnkit.table import counts_text
 from learnkit.trees.nodes import ROOT, Node, Path, Question, path_text, walk
+from learnkit.trees.shapiro import guess
 from learnkit.trees.steps import size_text
 
 if TYPE_CHECKING:
@@ -117,10 +118,11 @@ def _unknown(
         common = attribute.text(node.common)
         did = f"takes the most common value here, {common}, and follows {test.condition(b)}"
     elif letter == "s":
-        guess = model.attribute_trees_[attribute.name].explain(case.drop(columns=[attribute.name]))
-        value = exact(guess.prediction) if attribute.numeric else guess.prediction
+        cells = model._cells(case)
+        trees, others = model.attribute_trees_, case.drop(columns=[attribute.name])
+        value = attribute.text(guess(trees, attribute, test.column, cells)[0])
         did = f"asks the tree for {attribute.name}, gets {value}, and follows {test.condition(b)}"
-        because = tuple(map(_without_label, guess.reasons))
+        because = tuple(map(_without_label, reasons(trees[attribute.name], others)))
     else:
         did = "finds no branch for unknowns, so it " * (letter == "u")
         did += f"sends {amount(node.shares[b])} of what came here to {test.condition(b)}"

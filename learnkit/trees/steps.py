@@ -248,7 +248,7 @@ class Pruned(NodeStep):
             return f"{head} and a leaf {leaf}, so it is pruned to a leaf for {self.label}."
         if self.verdict == "raise":
             branch = self.node.test.condition(self.largest)
-            return f"{head} and its largest branch, {branch}, {raised}, so that takes its place."
+            return f"{head} and its largest branch {raised}, so that branch ({branch}) replaces it."
         return f"{head}, a leaf {leaf} and its largest branch {raised}, so it stays."
 
 

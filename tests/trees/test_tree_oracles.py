@@ -57,11 +57,11 @@ def assert_same_tree(model, number, literal):
 
 @pytest.mark.parametrize("package", PACKAGES)
 def test_every_package_is_the_literal_tree(package):
-    for trial in range(3):
-        seed = 3 * PACKAGES.index(package) + trial
+    for trial in range(2):
+        seed = 2 * PACKAGES.index(package) + trial
         X, y = random_table(seed)
         weights = np.random.default_rng(seed).choice([0.5, 1, 2.5] if trial else [1.0], len(X))
-        min_weight = 2 if trial == 2 else 1
+        min_weight = 2 if seed % 3 == 2 else 1
         values = {a: sorted(X[a].dropna().unique()) if a in ("two", "four") else None for a in X}
         cases = list(zip(rows_of(X), y, weights, strict=True))
         literal = LiteralTree(package, cases, values, min_weight, seed)

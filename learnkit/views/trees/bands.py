@@ -69,7 +69,7 @@ class Bands:
         self.y = {ROOT: 42.0}
         for number in depth:
             below = self.children.get(number, [])
-            drop = 48 if len(below) == 1 else 88 if max(depth.values()) < 5 else 72
+            drop = 48 if len(below) == 1 else 96 if max(depth.values()) < 5 else 78
             self.y |= dict.fromkeys(below, self.y[number] + drop)
 
     def draw(self) -> Markup:
@@ -89,14 +89,18 @@ class Bands:
                 x0, left = left + BAND * share / 2, left + BAND * share
                 yield self._band(x0, y0, x1, y1, share, flow.meets_unknown(number))
             else:
-                d = f"M{short(self.x[number])} {short(y0)}{_curve(self.x[number], y0, x1, y1)}"
+                x0 = self.x[number]
+                d = f"M{short(x0)} {short(y0)}{_curve(x0, y0, x1, y1 - 20)}"  # down to its label
                 yield el("path.lk-limb", d=d, stroke_width=1.3)
 
     def _band(
         self, x0: float, y0: float, x1: float, y1: float, share: float, turned: bool
     ) -> Markup:
         half = max(BAND * share, 1.5) / 2
-        down, up = _curve(x0 - half, y0, x1 - half, y1), _curve(x1 + half, y1, x0 + half, y0)
+        # Where it runs sideways, one edge bends early and one late, so that it keeps its width.
+        late = float(np.clip((x1 - x0) / 100, -1, 1)) * min(1.3 * half, (y1 - y0) / 2)
+        down = _curve(x0 - half, y0, x1 - half, y1, late)
+        up = _curve(x1 + half, y1, x0 + half, y0, -late)
         d = f"M{short(x0 - half)} {short(y0)}{down}H{short(x1 + half)}{up}z"
         return el(
             "path", d=d, cls="lk-flow-unknown" if turned else "lk-flow", data_share=amount(share)
@@ -154,6 +158,6 @@ class Bands:
         )
 
 
-def _curve(x0: float, y0: float, x1: float, y1: float) -> str:
-    middle = (y0 + y1) / 2
+def _curve(x0: float, y0: float, x1: float, y1: float, late: float = 0.0) -> str:
+    middle = (y0 + y1) / 2 + late
     return "C" + " ".join(map(short, [x0, middle, x1, middle, x1, y1]))

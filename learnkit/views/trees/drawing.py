@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from learnkit.arithmetic import plural
-from learnkit.trees.nodes import Node
+from learnkit.trees.nodes import Tree, numbers_below
 from learnkit.views.markup import el, join, short, svg
 from learnkit.views.pieces import muted, note
 from learnkit.views.trees.boxes import (
@@ -22,57 +21,56 @@ from learnkit.views.trees.boxes import (
 from learnkit.views.trees.layout import GAP, LONGEST_LABEL, WIDTH, Folds, Page
 
 THICKEST = 15
-MOST_CRUMBS = 8
+CRUMBS_WIDTH = 720
 
 
 class Look(NamedTuple):
     """How one node appears in one picture."""
 
-    node: Node
     waiting: bool = False  # it is not yet a test or a leaf
     lit: bool = False
     doomed: bool = False  # pruning is removing it
     click: str | None = None  # what its box reports, if not a fold
 
 
-def draw(page: Page, look: Callable[[int], Look]) -> Markup:
-    """The nodes of a page, down to those that are leaves, folded or waiting."""
+def draw(page: Page, tree: Tree, look: Callable[[int], Look] = lambda _: Look()) -> Markup:
+    """A page of the tree as it now stands, down to nodes that are leaves, folded or waiting."""
     branches, nodes, cut, waiting = [], [], 0, [page.folds.top]
-    full = look(page.folds.top).node.weight or 1.0
     while waiting:
-        shown = look(number := waiting.pop())
-        nodes.append(_node(page, number, shown))
-        if shown.node.test and not shown.waiting and number in page.opened:
+        number = waiting.pop()
+        nodes.append(_node(page, tree, number, look(number)))
+        if tree[number].test and not look(number).waiting and number in page.opened:
             children = page.atlas.children(number)
             waiting += reversed(children)
-            branches += [_branch(page, number, b, look(c), full) for b, c in enumerate(children)]
-            cut += len(shown.node.children) - len(children)
+            branches += [_branch(page, tree, number, b, look(c)) for b, c in enumerate(children)]
+            cut += len(tree[number].children) - len(children)
     picture = svg(WIDTH + 10, page.height, branches, nodes, label="a decision tree")
     more = cut and note(f"The picture leaves out {cut:,} branches. print() gives them all.")
     return join(picture, more or None)
 
 
-def _branch(page: Page, parent: int, b: int, child: Look, full: float) -> Markup:
-    node = page.atlas.tree[parent]
+def _branch(page: Page, tree: Tree, parent: int, b: int, child: Look) -> Markup:
+    node = tree[parent]
     assert node.test
     number, start = node.children[b], page.x(parent) + page.spots[parent].width + 8
     y0, y1, end = page.spots[parent].y, page.spots[number].y, page.x(number) - 6
     label_starts = end - text_width(clip(branch_label(node.test, b), LONGEST_LABEL)) - 3
+    share = tree[number].weight / (tree[page.folds.top].weight or 1.0)
     bend = GAP + page.stretch - 8
     path = [start, y0, start + bend / 2, y0, start + bend / 2, y1, start + bend, y1, label_starts]
     line = el(
         "path.lk-limb",
         d="M{} {}C{} {} {} {} {} {}H{}".format(*map(short, path)),
-        stroke_width=max(1.3, THICKEST * child.node.weight / full),
-        stroke_dasharray=None if child.node.weight else "3 3",
+        stroke_width=max(1.3, THICKEST * share),
+        stroke_dasharray=None if share else "3 3",
         cls=child.lit and "lk-limb-lit",
     )
     label = label_element(node.test, b, LONGEST_LABEL, x=end, y=y1 + 4, text_anchor="end")
     return el("g", line, label, cls=child.doomed and "lk-doomed")
 
 
-def _node(page: Page, number: int, look: Look) -> Markup:
-    node, classes, width = look.node, page.atlas.classes, page.spots[number].width
+def _node(page: Page, tree: Tree, number: int, look: Look) -> Markup:
+    node, classes, width = tree[number], page.atlas.classes, page.spots[number].width
     if node.test is None and page.atlas.tree[number].test:  # a test that pruning made a leaf
         width = box_width(node, classes)
     fold = node.test and not look.waiting and str(page.after_click(number)) or None
@@ -89,22 +87,22 @@ def _node(page: Page, number: int, look: Look) -> Markup:
     return el(
         "g",
         body,
-        fold and _handle(page, number, width, fold),
+        fold and _handle(page, tree, number, width, fold),
         transform=f"translate({short(page.x(number))} {short(page.spots[number].y)})",
         cls=look.doomed and "lk-doomed",
     )
 
 
-def _handle(page: Page, number: int, x: float, click: str) -> Markup:
+def _handle(page: Page, tree: Tree, number: int, x: float, click: str) -> Markup:
     """A minus on an open node. On a folded one, how many nodes it hides."""
-    below = page.atlas.size[number] - 1
     opened = number in page.opened
+    below = 0 if opened else len(list(numbers_below(tree, number))) - 1
     text = "−" if opened else f"+{below}" if below < 1000 else f"+{below // 1000}k"
     width = 15 if opened else text_width(text) + 8
     frame = {"x": x + 2, "y": -7.5, "width": width, "height": 15, "rx": 7.5}
     return el(
         "g.lk-handle",
-        el("title", f"{'Fold' if opened else 'Unfold'} {plural(below, 'node')}"),
+        el("title", "Fold" if opened else f"Unfold {below:,} nodes"),
         el("rect.lk-paper", **frame),
         el("rect", **frame, cls="lk-test" if opened else "lk-folded"),
         el("text.lk-handle-text", text, x=x + 2 + width / 2, y=4),
@@ -115,16 +113,15 @@ def _handle(page: Page, number: int, x: float, click: str) -> Markup:
 
 def crumbs(page: Page) -> Markup | None:
     """The way from the root to the top of a page. Each condition leads back to its test."""
-    atlas = page.atlas
-    way = [*atlas.ancestors(page.folds.top), page.folds.top]
-    links = []
-    for number, child in list(zip(way, way[1:], strict=False))[-MOST_CRUMBS:]:
+    atlas, child, room = page.atlas, page.folds.top, float(CRUMBS_WIDTH)
+    links: list[Markup] = []
+    for number in reversed(atlas.ancestors(child)):
         node = atlas.tree[number]
         assert node.test
-        text = node.test.condition(node.children.index(child))
+        text, child = clip(node.test.condition(node.children.index(child)), 400), number
+        if (room := room - text_width(text) - 18) < 0:
+            links.append(muted("…"))
+            break
         links.append(el("span.lk-crumb", text, data_click=str(Folds(atlas.page_of(number)))))
-    if not links:
-        return None
     root = el("span.lk-crumb", "root", data_click=str(Folds()))
-    skipped = len(way) - 1 > MOST_CRUMBS and "…"
-    return el("span.lk-crumbs", join(root, skipped, links, between=muted(" › ")))
+    return el("span.lk-crumbs", join(root, links[::-1], between=muted(" › "))) if links else None

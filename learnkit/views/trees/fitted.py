@@ -8,7 +8,7 @@ from learnkit.trees.steps import size_text
 from learnkit.views.markup import el
 from learnkit.views.pieces import heading, note, stack
 from learnkit.views.registry import view
-from learnkit.views.trees.drawing import Look, crumbs, draw
+from learnkit.views.trees.drawing import crumbs, draw
 from learnkit.views.trees.layout import WIDEST_PITCH, Atlas, Folds, Page
 
 ROWS = 18
@@ -29,5 +29,5 @@ def tree_view(model: DecisionTree, pick: str = "") -> Markup:
     return stack(
         heading(f"Decision tree for {model.target_}", about),
         crumbs(page),
-        el("div", draw(page, lambda number: Look(model.nodes_[number])), note(key)),
+        el("div", draw(page, model.nodes_), note(key)),
     )

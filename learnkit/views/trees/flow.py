@@ -54,7 +54,7 @@ def flow_view(
     flows = {each: Flow(model, cells, each) for each in NAMES if not why_not(model, each)}
     flow = flows[letter]
     cards = (_card(model, each, flows.get(each), each == letter) for each in NAMES)
-    hint = el("span.lk-live", "click a value, or its test in the tree, to hide or show it")
+    hint = join("bold: asked on the way", el("span.lk-live", " · click a value to hide or show it"))
     whole = stack(
         panel("The case", _values(flow, case, given[0]), aside=hint),
         el("div.lk-cards", cards),

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from learnkit.arithmetic import TOLERANCE, amount
+from learnkit.arithmetic import amount
 from learnkit.trees.pruning import SLACK
 from learnkit.trees.steps import Evaluated, Pruned
 from learnkit.views.markup import el, fixed, join, percent
@@ -13,6 +13,7 @@ from learnkit.views.palette import chip
 from learnkit.views.pieces import badge, data_table, meter, muted, note, table_row
 
 ACCENT, GREY = "#3b7ddd", "#84909e"
+RULED_OUT = {"not admissible": "too few", "gain below mean": "low gain"}
 MOST_TESTS = 100
 WORKING = 72  # the height of the arithmetic, in pixels
 
@@ -22,26 +23,21 @@ def gain_table(step: Evaluated, letter: str, pick: str, height: int) -> Markup:
     lines = list(step.gains.itertuples(index=False))
     winner = step.test.column if step.test else 0
     picked = int(pick.removeprefix("test:")) if pick.startswith("test:") else winner
-    best = max((line.ratio for line in lines if line.ratio > TOLERANCE), default=1.0)
+    best = lines[winner].ratio if step.test else 1.0
 
     def row(a: int, line: Any) -> Markup:
         cells = [line.test, percent(line.unknown) if line.unknown else muted("–")]
         wins = line.verdict == "wins"
-        if np.isnan(line.gain):
-            cells += [muted("–")] * 3 + [""]
+        numbers = [line.gain, line.split, line.ratio]
+        cells += [muted("–") if np.isnan(number) else fixed(number) for number in numbers]
+        if line.verdict in RULED_OUT:
+            cells = [*map(muted, cells), badge(RULED_OUT[line.verdict])]
         else:
-            bar = meter(line.ratio / best, ACCENT if wins else GREY, 40)
-            cells += [fixed(line.gain), fixed(line.split), fixed(line.ratio), bar]
-        out = line.verdict in ("not admissible", "gain below mean")
-        looks = {
-            "lk-lit": wins,
-            "lk-faded": out and a != picked,
-            "lk-picked": a == picked != winner,
-        }
+            cells.append(meter(line.ratio / best, ACCENT if wins else GREY, 58))
         return table_row(
             [el("b", cell) if wins else cell for cell in cells],
             range(1, 5),
-            cls=" ".join(name for name, applies in looks.items() if applies),
+            cls="lk-lit" if wins else a == picked and "lk-picked",
             data_click=f"test:{a}",
             data_reveal=a == picked and "",
         )

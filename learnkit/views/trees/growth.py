@@ -82,12 +82,12 @@ class Growth(Storyboard):
         def look(number: int) -> Look:
             decided = self.settled[number]
             click = f"step:{self.evaluated.get(number, decided)}"
-            return Look(nodes[number], decided > at, number == current, number in doomed, click)
+            return Look(decided > at, number == current, number in doomed, click)
 
         page = Page(atlas, Folds.read(pick) or Folds(atlas.page_of(current or ROOT)), UPPER - 6)
         aside = crumbs(page) or el("span.lk-live", "click a node to go to its step")
         title = el("span.lk-chip", "The tree")
-        return panel(title, draw(page, look), aside=aside, height=UPPER)
+        return panel(title, draw(page, nodes, look), aside=aside, height=UPPER)
 
     def _numbers(self, at: int, pick: str) -> Markup:
         """The panel that says why: gains, expected errors, Shapiro's trees or the package."""

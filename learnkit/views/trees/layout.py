@@ -43,11 +43,7 @@ class Atlas:
 
     def __init__(self, tree: Tree, classes: Any, rows: int) -> None:
         self.tree, self.classes, self.rows = tree, classes, rows
-        order = list(numbers_below(tree))
-        self.parent = {child: number for number in order for child in tree[number].children}
-        self.size = dict.fromkeys(order, 1)  # of each subtree
-        for number in reversed(order[1:]):
-            self.size[self.parent[number]] += self.size[number]
+        self.parent = {child: n for n in numbers_below(tree) for child in tree[n].children}
         self._opened: dict[int, set[int]] = {}
         self._widths: dict[int, float] = {}
 
