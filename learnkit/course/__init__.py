@@ -2,5 +2,6 @@
 
 from learnkit.course.checking import check, hint, solution
 from learnkit.course.feedback import source
+from learnkit.course.worksheets import worksheet
 
-__all__ = ["check", "hint", "solution", "source"]
+__all__ = ["check", "hint", "solution", "source", "worksheet"]
