@@ -1,4 +1,3 @@
-import datetime
 import html
 import re
 from pathlib import Path
@@ -13,6 +12,7 @@ from scipy.stats import chi2_contingency
 import learnkit as lk
 from learnkit.labs import workbench_pages
 from learnkit.labs.workbench import PAGES
+from learnkit.labs.workbench_upload import File
 from learnkit.views.pattern import dependence
 
 HOSTILE = [
@@ -35,8 +35,7 @@ def bench():
 
 def upload(bench, name, data):
     data = data.encode() if isinstance(data, str) else data
-    file = {"name": name, "type": "", "size": len(data), "content": memoryview(data)}
-    bench.controls.upload.value = (file | {"last_modified": datetime.datetime(2024, 1, 1)},)
+    bench.controls.upload.value = File(name, data)
 
 
 def click(bench, value):

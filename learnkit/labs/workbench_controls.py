@@ -4,14 +4,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ipywidgets import BoundedIntText, Checkbox, Dropdown, FileUpload, Label, Layout, Text, Widget
+from ipywidgets import BoundedIntText, Checkbox, Dropdown, Label, Layout, Text, Widget
 
 from learnkit.datasets import catalog
 from learnkit.labs.workbench_data import Choices, Data
 from learnkit.labs.workbench_learners import FAMILIES, Recipe
+from learnkit.labs.workbench_upload import MAX_UPLOAD_BYTES, Upload
 from learnkit.readers.workbook import sheet_names
 
-UPLOAD_NOTE = "Up to 10 MB. For a larger file, give its path:"  # what a kernel's socket carries
+UPLOAD_NOTE = f"Up to {MAX_UPLOAD_BYTES / 1e6:g} MB. For a larger file, give its path:"
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".arff", ".tab", ".data")
 
 
@@ -20,7 +21,7 @@ class Controls:
 
     def __init__(self) -> None:
         self.source = Dropdown(**_look("Data", 270))
-        self.upload = FileUpload(description="Upload a file", layout=Layout(width="150px"))
+        self.upload = Upload()
         self.path = Text(placeholder="folder/file.csv", continuous_update=False, **_look("", 170))
         self.target = Dropdown(**_look("Class", 270))
         self.unknown = Text(
@@ -48,7 +49,7 @@ class Controls:
         """The choices that a control's new value asks for, if it concerns the data."""
         value = control.value
         if control is self.upload and value:
-            return Choices.of_file(value[-1]["name"], value[-1]["content"])
+            return Choices.of_file(value.name, value.content())
         if control is self.path and value.strip():
             return Choices.of_file(value.strip().strip('"'))  # Windows copies a path in quotes
         if control is self.source:
@@ -87,7 +88,7 @@ class Controls:
             self.sheet.options = sheet_names(choices.data)
         self.sheet.value = choices.sheet or next(iter(self.sheet.options), None)
         # Emptied, so that the same file or path can be given again.
-        self.upload.value = ()
+        self.upload.value = None
         self.path.value = (
             "" if self.path.value.strip().strip('"') == choices.name else self.path.value
         )

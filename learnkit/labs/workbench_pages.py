@@ -83,7 +83,7 @@ def _column(data: Data, a: int, name: str) -> Markup:
     )
     if column is None:
         first = pd.Series(data.sheet.cells[:50, a]).dropna().map(as_text)
-        cells = [muted(name), switch, "", "", muted(_few(first.unique()))]
+        cells = [muted(name), switch, "", "", muted(_few(first[first != ""].unique()))]
     else:
         share = float(column.isna().mean())
         meter = views.meter(share, "var(--lk-unknown)", 56)

@@ -10,9 +10,10 @@ ROWS = [
 
 
 def upload(lab, name, data):
+    (lab.folder.parent / name).write_bytes(data)  # out of the kernel's sight
     with lab.page.expect_file_chooser() as chooser:
         lab.output(0).get_by_role("button", name="Upload a file").click()
-    chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": data})
+    chooser.value.set_files(lab.folder.parent / name)
 
 
 def test_from_an_upload_to_an_explained_row_and_its_python(lab):
@@ -28,6 +29,8 @@ def test_from_an_upload_to_an_explained_row_and_its_python(lab):
         return bench.locator(f'[data-page="{name}"]')
 
     expect(bench).to_contain_text("Up to 10 MB. For a larger file, give its path")
+    upload(lab, "big.csv", b"x,y\n" + b"1234567,a\n" * 1_100_000)
+    expect(alert).to_contain_text("big.csv is past the upload limit of 10 MB")
     upload(lab, "first.csv", b"x,y\n1,a\n2,b\n")
     expect(title).to_contain_text("first.csv2 rows")
     upload(lab, "second.csv", separated(ROWS, ";").encode("cp1252"))

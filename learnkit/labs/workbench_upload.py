@@ -1,0 +1,58 @@
+"""An upload button that knows its limit.
+
+The stock FileUpload sends any file. One that the kernel's connection cannot carry vanishes with
+no word, and so does every upload after it.
+"""
+
+from typing import Any, NamedTuple
+
+from anywidget import AnyWidget
+from ipywidgets import ValueWidget
+from traitlets import Int
+
+MAX_UPLOAD_BYTES = 10_000_000  # Jupyter's socket takes messages of up to 10 MiB
+
+
+class File(NamedTuple):
+    """What the browser sent."""
+
+    name: str
+    data: bytes | None  # None if the file was too large to send
+
+    def content(self) -> bytes:
+        """The bytes, or the reason that there are none."""
+        if self.data is None:
+            raise ValueError(
+                f"{self.name} is past the upload limit of {MAX_UPLOAD_BYTES / 1e6:g} MB. "
+                "Drag it into JupyterLab's list of files, and give its path."
+            )
+        return self.data
+
+
+class Upload(AnyWidget, ValueWidget):
+    """Its `value` is the File that was last chosen."""
+
+    _esm = """
+    function render({ model, el }) {
+      el.innerHTML = `<input type="file" hidden><button type="button" style="width: auto"
+        class="jupyter-widgets jupyter-button widget-button">Upload a file</button>`;
+      const [input, button] = el.children;
+      button.onclick = () => input.click();
+      input.onchange = async () => {
+        const [file] = input.files;
+        if (!file) return;
+        const buffers = file.size <= model.get("limit") ? [await file.arrayBuffer()] : [];
+        model.send({ name: file.name }, undefined, buffers);
+        input.value = ""; // so that the same file can be chosen again
+      };
+    }
+    export default { render };
+    """
+    limit = Int(MAX_UPLOAD_BYTES).tag(sync=True)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.on_msg(self._receive)
+
+    def _receive(self, _: Any, content: dict[str, Any], buffers: Any) -> None:
+        self.value = File(str(content["name"]), bytes(buffers[0]) if buffers else None)
