@@ -159,7 +159,7 @@ def test_an_error_is_one_line_that_names_its_cause(run, command, status, cause):
     assert cause in err
 
 
-@pytest.mark.parametrize("command", ["", "lab", "fit", "trace"])
+@pytest.mark.parametrize("command", ["", "lab", "fit", "trace", "study"])
 def test_help_has_examples_and_loads_no_heavy_library(command):
     words = [sys.executable, "-X", "importtime", "-m", "learnkit", *command.split(), "--help"]
     done = subprocess.run(words, capture_output=True, text=True, check=True)

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from learnkit import __version__
-from learnkit.cli import fit, lab, trace
+from learnkit.cli import fit, lab, study, trace
 from learnkit.cli.terminal import tell
 
 __all__ = ["main"]
@@ -23,6 +23,7 @@ EXAMPLES = """examples:
   learnkit fit horse-colic             learn rules from a bundled data set
   learnkit fit mine.csv --target sick  learn rules from your own file
   learnkit trace mine.csv              save the learning, step by step, as a web page
+  learnkit study foldness              rerun the experiment of a paper
   learnkit fit --help                  list a command's options
 """
 
@@ -52,7 +53,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="version", version=f"learnkit {__version__}")
     parser.set_defaults(run=lambda _: parser.print_help())
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for command in (lab, fit, trace):
+    for command in (lab, fit, trace, study):
         command.add_parser(subparsers)
 
     ours, theirs = lab.split(list(sys.argv[1:] if argv is None else argv))

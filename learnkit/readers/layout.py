@@ -35,6 +35,7 @@ def find_table(rows: list[Row], header: bool, separator: str | None) -> Sheet:
     nameless = [new for new in named if new not in names and new not in sheet.kinds]
     if nameless:
         warn(f"Line {rows[0][0]} gives some columns no name, so they are {listed(nameless)}.")
+        sheet.target = next(filter(None, reversed(names)), None)  # a note in the margin is no class
     if header:
         _check_header(rows)
     _check_total(rows)

@@ -84,6 +84,12 @@ def test_a_table_is_found_under_a_title_and_beside_empty_styled_cells():
     assert read(out.getvalue()) == TABLE
 
 
+def test_a_note_in_the_margin_is_not_taken_for_the_class():
+    with warns("no name"):
+        X, y = lk.read(workbook(data=[*ROWS, [3, "a", None, "ask Jo"], [4, "b"]]))
+    assert (list(X), y.tolist()) == (["x", "x2"], ["a", "b", "a", "b"])
+
+
 def test_a_wrongly_declared_size_loses_no_cell():
     assert read(edited(workbook(data=ROWS), b'ref="A1:B3"', b'ref="A1:A1"')) == TABLE
 
