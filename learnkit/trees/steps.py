@@ -27,10 +27,11 @@ class Started(Step):
 
     def __str__(self) -> str:
         table, unknown = self.table, int(np.isnan(self.table.cells).sum())
+        R = len(table.classes)
+        classes = f"{R} classes" if R > 4 else counts_text(table.class_counts, table.classes)
         return (
             f"Package {self.package} starts with {plural(table.weights.sum(), 'case')} at the root "
-            f"({counts_text(table.class_counts, table.classes)}) "
-            f"and {plural(unknown, 'unknown value')}."
+            f"({classes}) and {plural(unknown, 'unknown value')}."
         )
 
 

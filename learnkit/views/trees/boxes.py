@@ -11,7 +11,7 @@ from learnkit.trees.nodes import Node, Question
 from learnkit.views.markup import el, join
 from learnkit.views.palette import colour, mark
 
-HEIGHT, NARROWEST, LONGEST_TEXT = 25, 62, 160  # in pixels
+HEIGHT, NARROWEST, LONGEST_TEXT = 25, 68, 160  # in pixels
 
 
 def text_width(text: str) -> float:
@@ -60,9 +60,8 @@ def box(node: Node, classes: Any, width: float, weighed: bool = True, text: str 
     frame = {"y": -HEIGHT / 2, "width": width, "height": HEIGHT, "rx": 6}
     parts = [el("rect.lk-paper", **frame)]
     if text or node.test:
-        name = text or str(node.test and node.test.attribute.name)
         parts.append(el("rect", **frame, cls="lk-waiting" if text else "lk-test"))
-        words = clip(name, width - 10)
+        words = text or node.test and clip(str(node.test.attribute.name), width - 10)
         parts.append(el("text.lk-name", words, x=width / 2, y=3, cls=text and "lk-unsettled"))
     else:
         r, weight = node.majority, amount(round(node.weight, 2)) if weighed else ""

@@ -53,7 +53,7 @@ def _branch(page: Page, tree: Tree, parent: int, b: int, child: Look) -> Markup:
     node = tree[parent]
     assert node.test
     number, start = node.children[b], page.x(parent) + page.spots[parent].width + 8
-    y0, y1, end = page.spots[parent].y, page.spots[number].y, page.x(number) - 6
+    y0, y1, end = page.spots[parent].y, page.spots[number].y, page.x(number) - 8
     label_starts = end - text_width(clip(branch_label(node.test, b), LONGEST_LABEL)) - 3
     share = tree[number].weight / (tree[page.folds.top].weight or 1.0)
     bend = GAP + page.stretch - 8
@@ -107,6 +107,7 @@ def _handle(page: Page, tree: Tree, number: int, x: float, click: str) -> Markup
         el("rect", **frame, cls="lk-test" if opened else "lk-folded"),
         el("text.lk-handle-text", text, x=x + 2 + width / 2, y=4),
         data_click=click,
+        cls=opened and "lk-live",
         data_fold=number,
     )
 

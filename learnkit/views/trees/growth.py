@@ -13,7 +13,7 @@ from learnkit.trees import DecisionTree
 from learnkit.trees.nodes import ROOT, numbers_below
 from learnkit.trees.packages import LETTERS
 from learnkit.views.examples import examples
-from learnkit.views.markup import el, join
+from learnkit.views.markup import el, fixed, join
 from learnkit.views.pieces import columns, data_table, muted, note, panel, stack
 from learnkit.views.registry import Storyboard, storyboard_of
 from learnkit.views.trees import gains, ledger
@@ -104,7 +104,7 @@ class Growth(Storyboard):
             return panel(f"Tests at {step.where}", nothing, height=LOWER)
         scored = self.steps[self.evaluated[step.number]]
         body = gains.gain_table(scored, self.model.package_[0], pick, LOWER)
-        aside = f"mean gain {scored.mean_gain:.3f}"
+        aside = scored.test and f"mean gain {fixed(scored.mean_gain)}"
         return panel(f"Tests at {step.where}", body, aside=aside)
 
     def _package(self) -> Markup:

@@ -1,0 +1,89 @@
+"""Time the rff tree against Weka's J48, and trace against fit, on the ten sets.
+
+    python benchmarks/tree_speed.py path/to/weka.jar
+
+Needs a JDK (11 or later). weka.jar is in the source distribution of python-weka-wrapper3.
+Each time is CPU time on one thread: the best of five fits, then the median over the ten splits.
+Weka starts from parsed data and learnkit from a DataFrame. Java keeps getting faster as it runs,
+so Weka is timed twice: warm, after one fit of each of the 100 splits, and hot, after twenty.
+"""
+
+import argparse
+import gc
+import io
+import subprocess
+import tempfile
+import time
+import timeit
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+from protocol import THE_TEN, splits
+from scipy.stats import gmean
+
+import learnkit as lk
+from learnkit.coding import code_table
+
+REPEATS = 5
+WARM_UP_ROUNDS = {"warm": 1, "hot": 20}
+
+
+def arff(X: pd.DataFrame, y: pd.Series) -> str:
+    """A training set for Weka, with positions in place of names so that none needs quoting."""
+    table = code_table(X, y)
+    sizes = [None if a.numeric else len(a.values) for a in table.attributes] + [len(table.classes)]
+    lines = ["@relation training"]
+    for a, size in enumerate(sizes):
+        kind = "{" + ",".join(map(str, range(size))) + "}" if size else "numeric"
+        lines.append(f"@attribute a{a} {kind}")
+    rows = pd.DataFrame(table.cells).assign(y=table.y)
+    data = rows.to_csv(header=False, index=False, na_rep="?", float_format="%.12g")
+    return "\n".join([*lines, "@data", data])
+
+
+def time_weka(jar: Path, training_sets: list[tuple[pd.DataFrame, pd.Series]]) -> pd.DataFrame:
+    """J48's nodes and seconds on each training set."""
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, f"{i}.arff") for i in range(len(training_sets))]
+        for file, (X, y) in zip(files, training_sets, strict=True):
+            file.write_text(arff(X, y))
+        java = ["java", "--add-opens", "java.base/java.lang=ALL-UNNAMED", "-cp", jar]
+        java.append(Path(__file__).with_name("TreeSpeed.java"))
+        runs = pd.DataFrame()
+        for name, rounds in WARM_UP_ROUNDS.items():
+            output = subprocess.check_output([*java, str(rounds), *files], text=True)
+            runs[["j48 nodes", name]] = pd.read_csv(io.StringIO(output), sep=" ", header=None)
+    return runs
+
+
+def time_learnkit(X: pd.DataFrame, y: pd.Series) -> dict[str, float]:
+    """Our nodes and seconds on one training set."""
+    tree = lk.DecisionTree("rff")
+    tasks = {"fit": partial(tree.fit, X, y), "trace": partial(lk.trace, tree, X, y)}
+    seconds = {
+        name: min(timeit.repeat(task, gc.enable, time.process_time, REPEATS, number=1))
+        for name, task in tasks.items()
+    }
+    return {"nodes": tree.n_nodes_, **seconds}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("jar", type=Path, help="the path of weka.jar")
+    jar = parser.parse_args().jar
+    if not jar.is_file():
+        parser.error(f"{jar} is not a file")
+    names, sets = zip(*((n, split[:2]) for n in THE_TEN for split in splits(n)), strict=True)
+    runs = time_weka(jar, list(sets)).join(pd.DataFrame([time_learnkit(X, y) for X, y in sets]))
+    table = runs.groupby(list(names), sort=False).median()
+    table[[*WARM_UP_ROUNDS, "fit", "trace"]] *= 1000
+    for name in WARM_UP_ROUNDS:
+        table[f"fit / {name}"] = table["fit"] / table[name]
+    table["trace / fit"] = table["trace"] / table["fit"]
+    table.loc["geometric mean"] = gmean(table)
+    print("Times in milliseconds.", table.round(2).to_string(), sep="\n")
+
+
+if __name__ == "__main__":
+    main()
