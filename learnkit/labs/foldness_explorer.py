@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ipywidgets import Dropdown, Layout, ToggleButtons
+from ipywidgets import Dropdown, Label, Layout, ToggleButtons
 from markupsafe import Markup
 
 from learnkit.studies import Study, foldness
@@ -28,11 +28,11 @@ class FoldnessExplorer(Lab):
         self.cost = _menu("cost", [(UNITS[name], name) for name in ("fits", "seconds")])
         self.rate = ToggleButtons(
             options=_with_all({rate_name(rate): rate for rate in study.rates}),
-            description="blanked",
-            style={"button_width": "auto", "description_width": "auto"},
+            style={"button_width": "auto"},
             layout=Layout(margin=GAP),
         )
-        super().__init__([self.set, self.rate, self.rival, self.cost])
+        blanked = Label("blanked", layout=Layout(margin="2px 6px 8px 2px"))
+        super().__init__([self.set, blanked, self.rate, self.rival, self.cost])
 
     def click(self, value: str) -> None:
         if value in foldness_of(self.study):

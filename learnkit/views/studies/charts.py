@@ -16,11 +16,15 @@ from learnkit.views.studies.words import cut, figure, signed
 INTERVALS = note("95% intervals: thick by the plain t-test, thin by the corrected.")
 
 
-def span(summary: pd.DataFrame, *also: float) -> tuple[float, float]:
-    """A range that holds every mean of a summary, its intervals and some more values."""
+def span(summary: pd.DataFrame, *also: float, percent: bool = False) -> tuple[float, float]:
+    """A range that holds every mean of a summary, its intervals and some more values.
+
+    With few splits an interval can pass 100%, and a range of percentages does not follow it.
+    """
     margin = summary["corrected_margin"].fillna(0)
     values = np.array([*(summary["mean"] - margin), *(summary["mean"] + margin), *also])
     known = values[np.isfinite(values)].round(6)
+    known = known.clip(0, 100) if percent else known
     return padded(known.min(), known.max()) if len(known) else (0.0, 1.0)
 
 
@@ -58,11 +62,11 @@ def forest(summary: pd.DataFrame, label: str, differences: bool, width: int = 42
     """A line for each learner of an overall summary. Differences get a line at zero."""
     names = [cut(name) for name in summary.index]
     left, right, pitch = 16 + 7.5 * max(map(len, names)), width - 50, 24
-    low, high = span(summary, *[0.0] * differences)
+    low, high = span(summary, 0.0) if differences else span(summary, percent=True)
     bottom = pitch * len(names) + 6
 
     def x(value: float) -> float:
-        return left + (value - low) / (high - low) * (right - left)
+        return float(np.interp(value, (low, high), (left, right)))
 
     parts = [el("text", label, x=(left + right) / 2, y=bottom + 35, text_anchor="middle")]
     for value in ticks(low, high):

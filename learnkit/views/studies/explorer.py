@@ -84,7 +84,7 @@ class Exploring:
         # His figures are means over four sets, so they stand only beside ours over all sets.
         published = self._published if self.set is None else pd.Series(dtype=float)
         known = published_table().to_numpy().flat if len(published) else ()
-        y_range = span(self._of_set.summary("rate"), *known)
+        y_range = span(self._of_set.summary("rate"), *known, percent=True)
         return self._chart(self._chosen.summary([]), y_range, UNITS["accuracy"], published)
 
     def _gain(self) -> Markup:

@@ -67,8 +67,8 @@ def _differences(study: Study, rival: str, width: int = 420) -> Markup:
 def _by_rate(study: Study) -> Markup:
     summary = study.summary("rate")
     named = {rate: rate_name(rate) for rate in study.rates[:: len(study.rates) // 9 + 1]}
-    low, high = padded(*padded(study.rates[0], study.rates[-1]))
-    axes = Axes((low, high), span(summary), "cells blanked", UNITS[study.measure], 420, 280, named)
+    across, up = padded(*padded(study.rates[0], study.rates[-1])), span(summary, percent=True)
+    axes = Axes(across, up, "cells blanked", UNITS[study.measure], 420, 280, named)
     curves = []
     for r, learner in enumerate(study.learners):
         own = summary.xs(learner, level="learner")

@@ -61,6 +61,8 @@ def plot(summary: pd.DataFrame, measure: str, against: str | None, ax: Any = Non
     less = "" if against is None else f", less that of {cut(against)}"
     ax.set_ylabel(UNITS[measure] + less, parse_math=False)
     ink = ax.yaxis.label.get_color()
+    if against is None and measure in ("accuracy", "error"):
+        ax.set_ylim(np.clip(ax.get_ylim(), -2, 102))  # with few splits, intervals pass 100%
     if against is not None:
         ax.axhline(0, color=ink, linewidth=0.8, zorder=0)
     if by != "learner":
