@@ -111,6 +111,12 @@ def test_predictions_keep_every_row_and_run_no_formula(run, folder):
     assert "größe > 5.5" in rows[1][5]
 
 
+def test_a_long_table_gets_the_advice_to_prune(run, monkeypatch):
+    monkeypatch.setattr("learnkit.cli.fit.LONG_TABLE", 4)
+    assert "--prune" in run("fit mine.csv --cv 0").err
+    assert run("fit mine.csv --cv 0 --prune").err == ""
+
+
 def test_trace_writes_the_player(run, folder):
     out, _ = run("trace weather-nominal --ordered")
     steps = lk.trace(lk.CN4(ordered=True), *lk.load("weather-nominal"))

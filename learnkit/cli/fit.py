@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from learnkit.cli import options
-from learnkit.cli.terminal import say
+from learnkit.cli.terminal import say, tell
 
+LONG_TABLE = 10_000  # rows
 EXAMPLES = """examples:
   learnkit fit horse-colic
   learnkit fit mine.xlsx --target outcome --prune
@@ -50,6 +51,8 @@ def run(arguments: Namespace) -> None:
         sheet, cases = predictions.read_cases(new, X, arguments)
 
     say(report.columns(X, y), "")
+    if len(X) > LONG_TABLE and arguments.learner != "tree" and not arguments.prune:
+        tell("unpruned rules may take many minutes on so many rows; --prune is far quicker")
     model = learner.fit(X, y)
     say(model)
     if new:

@@ -48,6 +48,7 @@ class Upload(AnyWidget, ValueWidget):
     }
     export default { render };
     """
+    value: File | None
     limit = Int(MAX_UPLOAD_BYTES).tag(sync=True)
 
     def __init__(self) -> None:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 
+from learnkit import limits
 from learnkit.readers.sheet import Cell, Row, check_size, tidy
 
 SEPARATORS = "\t;|, "  # the first wins a tie: a comma may be a decimal mark
@@ -39,6 +40,10 @@ def rows(text: str, separator: str) -> list[Row]:
     if not isinstance(separator, str) or len(separator) != 1 or separator in '"\r\n':
         raise ValueError(f"separator={separator!r} is not valid. Give one character, such as ';'.")
     lines = io.StringIO(text, newline="").readlines()
+    if len(lines) > limits.MAX_ROWS:  # counting is much quicker than keeping
+        with suppress(csv.Error):
+            filled = (1 for row in csv.reader(lines, delimiter=separator) if "".join(row).strip())
+            check_size(sum(islice(filled, limits.MAX_ROWS + HEADROOM + 1)) - HEADROOM, 0)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     shared = lru_cache(100_000)(tidy)  # equal cells become one string
     found: list[Row] = []

@@ -12,6 +12,7 @@ from learnkit import limits
 from learnkit.readers import arff, delimited, layout, orange, workbook
 from learnkit.readers.sheet import Sheet
 
+MAX_LINES = 4 * limits.MAX_ROWS  # leaves room for empty rows and comments
 FORMATS = "CSV, TSV, Excel (.xlsx), ARFF or Orange .tab"
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the first that fits is right
 BINARY = re.compile("[\x01-\x08\x0e-\x19]|\0[^\0]\0[^\0]\0")
@@ -39,6 +40,11 @@ def open_sheet(
         raise ValueError(f"sheet={sheet!r} is not valid: the file is no workbook. Leave it out.")
     else:
         text = _decode(data)
+        if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+            raise ValueError(
+                f"The file is past the limit of {MAX_LINES:,} lines, and a table may have "
+                f"{limits.MAX_ROWS:,} rows. Use a sample of its rows."
+            )
         if arff.recognises(text):
             return arff.parse(text)
         separator = separator or delimited.find_separator(text, header)

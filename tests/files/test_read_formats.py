@@ -186,6 +186,11 @@ def test_the_limit_on_rows_is_exact_in_each_format(monkeypatch, extra):
             read(write(20 + extra))
 
 
+def test_a_flood_of_lines_is_refused_unparsed():
+    with pytest.raises(ValueError, match="limit of 2,000,000 lines"):
+        read(ARFF + "\n" * 2_000_000 + "1,a")
+
+
 def test_too_many_columns_are_refused():
     with pytest.raises(ValueError, match="limit of 2,000 columns"):
         read("\n".join(",".join(f"{c}{a}" for a in range(2002)) for c in "xv"))
