@@ -70,7 +70,7 @@ def leakage_view(outcome: Outcome) -> Markup:
         "Meta-rules",
         rule_table(outcome.meta, scores=False),
         aside="the first that fires decides",
-        height=34 + 26 * len(outcome.scores),
+        height=24 + 26 * len(outcome.scores),
     )
     lower = columns(rules, panel("Accuracy", _scores(outcome)), widths=(44, 56), least=340)
     return el("div", stack(narration(sentence), database, lower), data_source=outcome.source)

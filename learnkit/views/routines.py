@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from markupsafe import Markup
@@ -168,12 +167,11 @@ def _frequencies(scene: Scene) -> Markup | None:
     F = Frequencies.count(table, a).in_intervals()
     own = F.by_class[r] * (~np.isnan(table.cells[table.y == r, a])).any()
     shown = np.sort(np.argsort(-F.overall, kind="stable")[:MOST_VALUES])
-    values = [attribute.text(F.values[j] if attribute.numeric else j) for j in shown]
-    rows: list[list[Any]] = [
-        [chip(r, table.classes), *map(amount, own[shown])],
-        ["all classes", *map(amount, F.overall[shown])],
-    ]
-    body = data_table(["", *values], rows, range(1, len(shown) + 1))
+    rows = (
+        [attribute.text(F.values[j] if attribute.numeric else j), amount(own[j]), amount(overall)]
+        for j, overall in zip(shown, F.overall[shown], strict=True)
+    )
+    body = data_table(["", chip(r, table.classes), "all classes"], rows, numeric=[1, 2])
     about = ["intervals, by median"] * attribute.numeric
     about += [f"{MOST_VALUES} of {len(F.values)}"] * (len(F.values) > MOST_VALUES)
     title = f"Known values of {attribute.name}"
