@@ -1,0 +1,94 @@
+"""What lessons 6, 7, 9 and 10 work by hand or say in prose, beside what the learners do."""
+
+import re
+import shlex
+
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+
+import learnkit as lk
+from learnkit.cli import main
+from learnkit.datasets import bundled
+
+
+def cells_of(number):
+    (path,) = bundled("lessons").glob(f"{number}_*.ipynb")
+    return nbformat.read(path, as_version=4).cells
+
+
+def run(number, *marks, solved=None):
+    """Run the first code cell with each mark, with one exercise solved, and give the names."""
+    code = [cell.source for cell in cells_of(number) if cell.cell_type == "code"]
+    names = {"np": np, "pd": pd, "lk": lk}
+    exec(lk.solution(solved).code if solved else "", names)
+    for mark in marks:
+        exec(next(source for source in code if mark in source), names)
+    return names
+
+
+def test_a_right_gain_ratio_stands_beside_the_learners():
+    ratios = run("06", '"yours"', solved="write-gain-ratio")["ratios"]
+    assert list(ratios["yours"]) == pytest.approx(list(ratios["ratio"]))
+
+
+def test_a_right_letter_f_stands_beside_the_learners():
+    sent = run("07", "melons =", "roots =", "sent =", solved="write-letter-f")["sent"]
+    assert list(sent["yours, for dull"]) == list(sent["sound = dull"])
+
+
+def test_a_right_corrected_t_stands_beside_the_studys():
+    tests = run("09", "study =", "horses =", solved="write-corrected-t")["tests"]
+    assert list(tests["yours"]) == pytest.approx(list(tests["corrected_t"]))
+
+
+def test_a_right_reader_feeds_the_rule_learner(capsys):
+    run("10", "birds =", "Waiting", solved="read-the-birds")
+    assert "species = Gentoo" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("package", "branches"),
+    [
+        ("rif", [[6, 0], [0, 2]]),
+        ("rsf", [[6, 0], [0, 3]]),
+        ("rcf", [[6, 1], [0, 2]]),
+        ("rff", [[6, 3 / 4], [0, 9 / 4]]),
+        ("raf", [[6, 1], [0, 3]]),
+        ("ruu", [[6, 0], [0, 2], [0, 1]]),
+    ],
+)
+def test_the_untapped_melon_is_partitioned_as_by_hand(package, branches):
+    names = run("07", "melons =")
+    nodes = lk.DecisionTree(package).fit(names["melons"], names["inside"]).nodes_
+    assert [nodes[child].counts.tolist() for child in nodes[0].children] == branches
+
+
+def test_the_green_melon_is_classified_as_by_hand():
+    names = run("07", "melons =")
+    X, y = names["melons"], names["inside"]
+    for package, ripe in {"rfs": 0, "rfc": 4 / 7, "rff": 3 / 7, "rfh": 2 / 3, "ruu": 0}.items():
+        proba = lk.DecisionTree(package).fit(X, y).predict_proba(X.tail(1))
+        assert proba[0, 0] == pytest.approx(ripe)
+
+
+def test_the_shipped_foldness_runs_bear_out_the_prose():
+    accuracy = lk.studies.foldness().table([]).iloc[0]
+    by_folds = accuracy.filter(like="S=")
+    routines = accuracy[["ignore", "missing", "common", "fraction", "random", "anyvalue"]]
+    assert accuracy.idxmax() == "weighted"
+    assert accuracy["weighted"] - accuracy["S=4"] > np.ptp(by_folds)
+    assert by_folds.max() - accuracy["S=4"] < 1  # "a sensible default"
+    assert abs(routines.max() - accuracy["S=4"]) < 2 < 10 < accuracy["S=4"] - routines.min()
+
+
+def test_the_commands_of_the_last_lesson_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    X, y = lk.load("weather-numeric")
+    X.assign(outcome=y).to_csv("mine.csv", index_label="id")
+    X.to_csv("new.csv", index_label="id")
+    commands = re.findall(r"^learnkit (.*)", "\n".join(c.source for c in cells_of("10")), re.M)
+    assert [main(shlex.split(command)) for command in commands] == [0] * 4
+    assert len(pd.read_csv("new-predictions.csv")) == len(X)
+    assert (tmp_path / "mine-trace.html").is_file()
