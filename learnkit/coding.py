@@ -109,12 +109,13 @@ def as_labels(y: Any, rows: int) -> NDArray[Any]:
         )
     if len(y) != rows:
         raise ValueError(f"X has {rows} rows but y has {len(y)} labels. Give one label a row.")
-    if unknown := y.isna().sum():
+    labels = np.asarray((y.infer_objects() if y.dtype == object else y).to_numpy())
+    if unknown := pd.isna(labels).sum():
         raise ValueError(
             f"y has unknown labels (NaN) in {unknown} of its {rows} rows. "
             "Drop those rows: X[y.notna()], y[y.notna()]."
         )
-    return np.asarray(y.infer_objects().to_numpy())
+    return labels
 
 
 def as_weights(sample_weight: Any, rows: int) -> Floats:
@@ -153,7 +154,7 @@ def _code_labels(labels: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
 
 
 def _code_column(name: Hashable, column: pd.Series) -> tuple[Attribute, Floats]:
-    kind = infer_dtype(column)
+    kind = "floating" if column.dtype.kind in "fiu" else infer_dtype(column)
     if kind in TIMES:
         raise TypeError(
             f"Column {name!r} holds dates or times. Drop it, or turn it into a number or a "
@@ -191,7 +192,7 @@ def _sort_key(value: Any) -> tuple[bool, Any]:
 def _distinct(column: pd.Series) -> tuple[Ints, list[Any]]:
     """Each cell's position among the distinct known values, or -1."""
     try:
-        codes, found = pd.factorize(np.asarray(column.array, dtype=object))
+        codes, found = pd.factorize(np.asarray(column.values, dtype=object))
     except TypeError as error:
         raise TypeError(
             f"Column {column.name!r}: each cell of the argument must be a string, a boolean or "
@@ -206,7 +207,7 @@ def _numbers(column: pd.Series) -> Floats:
             raise TypeError("it holds dates or times")
         if column.dtype == object:
             column = column.where(column.notna(), np.nan)
-        cells = column.to_numpy(dtype=float, na_value=np.nan)
+        cells = np.asarray(column.values, dtype=float)
     except (TypeError, ValueError) as error:
         raise ValueError(
             f"Column {column.name!r} was numeric in training, but {error}. "

@@ -4,7 +4,7 @@ MAX_FILE_BYTES = 100_000_000
 MAX_ROWS = 500_000
 MAX_COLUMNS = 2_000
 MAX_CLASSES = 200
-MAX_TREE_NODES = 100_000
+MAX_TREE_NODES = 100_000  # past 25,000 rows it rises in step with them
 MAX_TRACE_STEPS = 50_000
 # A step may keep a number for each row, so a long table gets a shorter trace.
 MAX_TRACE_STEPS_TIMES_ROWS = 200_000_000

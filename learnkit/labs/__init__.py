@@ -1,9 +1,21 @@
 """Interactive labs. Each is a function that returns a widget, and works on any table."""
 
-from importlib import import_module
-from importlib.util import find_spec
+from learnkit.labs.foldness_explorer import foldness_explorer
+from learnkit.labs.leakage import leakage
+from learnkit.labs.missingness import missingness
+from learnkit.labs.pattern import pattern
+from learnkit.labs.rule_builder import rule_builder
+from learnkit.labs.six_routines import six_routines
+from learnkit.labs.weight_flow import weight_flow
+from learnkit.labs.workbench import workbench
 
-_LABS = "foldness_explorer leakage missingness pattern rule_builder six_routines weight_flow workbench"
-for _name in _LABS.split():
-    if find_spec(f"{__name__}.{_name}"):
-        globals()[_name] = getattr(import_module(f"{__name__}.{_name}"), _name, None)
+__all__ = [
+    "foldness_explorer",
+    "leakage",
+    "missingness",
+    "pattern",
+    "rule_builder",
+    "six_routines",
+    "weight_flow",
+    "workbench",
+]

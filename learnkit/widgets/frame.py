@@ -1,4 +1,4 @@
-"""The one custom widget: it shows a frame of HTML and reports clicks."""
+"""The widget under every picture: it shows a frame of HTML and reports clicks."""
 
 import warnings
 from collections.abc import Callable, Iterator
