@@ -70,7 +70,7 @@ def worksheet(
     Examples
     --------
     >>> import learnkit as lk
-    >>> sheet = worksheet(lk.DecisionTree("rff"), seed="Ada")
+    >>> sheet = worksheet(lk.DecisionTree("rff"), seed=7)
     >>> sheet, sheet.key
     (<Worksheet: A tree by hand, package rff>, <Key: A tree by hand, package rff>)
     """

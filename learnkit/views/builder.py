@@ -151,7 +151,8 @@ def _menu(draft: Draft, opened: Collection[int]) -> Markup:
             )
             selectors = selectors if column in opened else _few(selectors)
         cut = len(numbers) > MOST_SELECTORS and muted(f"of the first {MOST_SELECTORS} values")
-        name = str(draft.table.attributes[column].name)
+        words = str(draft.table.attributes[column].name).split("_")
+        name = join(words, between=join("_", el("wbr")))  # so that a long name can wrap
         return [name, el("div.lk-build-pills", map(pill, selectors), fold, cut)]
 
     tested = np.unique(language.columns).tolist()
@@ -175,7 +176,7 @@ def _plot(draft: Draft) -> Markup:
     N, P = (max(float(total), 1.0) for total in draft.place(draft.table.class_counts))
     named = [{t: amount(t) for t in ticks(0, total) if t == round(t)} for total in (N, P)]
     labels = "negatives covered", "positives covered"
-    axes = Axes((-N / 25, N * 1.04), (-P / 25, P * 1.04), *labels, 410, 290, *named)
+    axes = Axes((-N / 25, N * 1.04), (-P / 25, P * 1.12), *labels, 410, 290, *named)
     path = [draft.place(draft.counts(k)) for k in range(len(draft.selectors) + 1)]
 
     def line(points: Any, look: str) -> Markup:
@@ -185,7 +186,7 @@ def _plot(draft: Draft) -> Markup:
     def dot(number: int) -> Markup:
         n, p = draft.moves[number]
         tip = el("title", str(draft.left.language.entry(number)[0]))
-        where = {"cx": axes.x(n), "cy": axes.y(p), "r": 4.5 if len(moves) < 40 else 3}
+        where = {"cx": axes.x(n), "cy": axes.y(p), "r": 4.5 if len(moves) < 80 else 3}
         return el("circle.lk-build-move", tip, **where, data_click=f"selector:{number}")
 
     (n, p), (N_left, P_left) = path[-1], path[0]
@@ -193,7 +194,7 @@ def _plot(draft: Draft) -> Markup:
     moves = first[(places.sum(axis=1) > TOLERANCE) & (places.sum(axis=1) < n + p - 1e-6)]
     telling = np.abs(draft.moves[moves] @ [p, -n]).round(6)  # how far it shifts the mix
     moves = moves[np.argsort(-telling, kind="stable")[:MOST_DOTS]]
-    goal = {"x": axes.x(0) + 10, "y": axes.y(P_left) + 4}
+    goal = {"x": axes.x(0) - 8, "y": axes.y(P_left) - 11}
     return axes.draw(
         P_left > TOLERANCE and el("text.lk-tick", "perfect", **goal),
         el("circle.lk-build-goal", cx=axes.x(0), cy=axes.y(P_left), r=7),

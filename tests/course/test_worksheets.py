@@ -159,8 +159,8 @@ def test_each_seed_has_its_own_table_and_keeps_it():
     def table(seed, *data, **options):
         return tuple(map(tuple, lines(lk.worksheet(lk.CN4(), *data, seed=seed, **options))[1:11]))
 
-    tables = [table(seed) for seed in [*range(18), "Ada", "Zoë"]]
-    assert len(set(tables)) == 20 and table("Ada") == tables[-2]
+    tables = [table(seed) for seed in [*range(18), "seat 4", "café"]]
+    assert len(set(tables)) == 20 and table("seat 4") == tables[-2]
     assert all(sum(row.count("?") for row in rows) == 2 for rows in tables)
     X, y = lk.load("contact-lenses")
     drawn = {row[1:] for row in table(1, X, y, unknowns=0)}

@@ -76,13 +76,13 @@ def classifying(model: CN4) -> tuple[str, str]:
 
 def scoring(model: CN4) -> str:
     """The evaluation function as a formula."""
-    of = "of a complex that covers n examples, p of them in its class, is"
+    of = "of a complex that covers p examples of its class and n others is"
     if callable(model.evaluation):
         name = getattr(model.evaluation, "__name__", "your function")
         return f"The score of a complex is {name} of its class counts, its own class first."
     return {
-        "laplace": f"The Laplace score {of} (p + 1) / (n + {len(model.classes_)}).",
-        "m-estimate": f"The m-estimate {of} (p + {amount(model.m)} × prior) / (n + "
+        "laplace": f"The Laplace score {of} (p + 1) / (p + n + {len(model.classes_)}).",
+        "m-estimate": f"The m-estimate {of} (p + {amount(model.m)} × prior) / (p + n + "
         f"{amount(model.m)}), where the prior is that class's share of all the examples.",
         "entropy": "The score of a complex is the sum of q × log2(q) over its class shares q.",
     }[model.evaluation]
