@@ -1,0 +1,74 @@
+"""Lessons 1 to 3 in real JupyterLab, and worksheets on paper."""
+
+import re
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+import learnkit as lk
+from learnkit.datasets import bundled
+
+
+def open_lesson(lab, name):
+    """Run a lesson, and give the outputs of its builders and steppers."""
+    path = bundled("lessons") / f"{name}.ipynb"
+    lab.open(path)
+    cells = enumerate(nbformat.read(path, as_version=4).cells)
+    live = re.compile(r"rule_builder\(|lk\.show\(.*step=")
+    return [lab.output(at) for at, c in cells if c.cell_type == "code" and live.search(c.source)]
+
+
+def click(output, selector, then):
+    output.locator(selector).first.click()
+    output.locator(then).first.wait_for()
+
+
+def go_to_first_rule(stepper):
+    click(stepper, "[data-go=first]", '[data-step="0"]')
+    stepper.locator("[data-stride=big]").click()
+    click(stepper, "[data-go=next]", ".lk-narration:has-text('Rule 1,')")
+    return stepper.locator(".lk-narration")
+
+
+def test_rules_by_hand(lab):
+    weather, votes = open_lesson(lab, "01_rules_by_hand")
+    click(weather, '[title="humidity = high"]', '[data-selectors="2"]')
+    expect(weather).to_contain_text("(3 + 1) / (3 + 2) = 0.800")
+    weather.locator("[data-click=add]").press("Enter")
+    weather.locator('[data-rules="1"]').wait_for()
+    expect(weather).to_contain_text("11 left to cover")
+
+    click(votes, "circle:has(title:text-is('physician_fee_freeze = y'))", '[data-selectors="1"]')
+    click(votes, "[data-click=add]", '[data-rules="1"]')
+    click(votes, "[data-click=contest]", "[data-looks]")
+    expect(votes).to_contain_text("your list gets 124 right and CN4 121")
+
+
+def test_covering(lab):
+    firsts = ["outlook = overcast", "outlook = sunny and humidity = high", "fee_freeze = n"]
+    for stepper, first in zip(open_lesson(lab, "02_covering"), firsts, strict=True):
+        expect(go_to_first_rule(stepper)).to_contain_text(first)
+
+
+def test_beam_search(lab):
+    beam, boxes, pruned = open_lesson(lab, "03_beam_search")
+    click(beam, '[data-click="candidate:1"]', '[data-pick="candidate:1"]')
+    expect(beam).to_contain_text("made pure, it could reach 0.833")
+    click(beam, "[data-go=next]", '[data-step="4"]')
+    expect(beam).to_contain_text("outlook = sunny and humidity = high is the new best")
+    for stepper, rules in (boxes, 24), (pruned, 4):  # as the prose says
+        expect(stepper.locator(".lk-narration")).to_contain_text(f"After {rules} rules")
+        expect(go_to_first_rule(stepper)).to_contain_text("bill_length_mm")
+
+
+@pytest.mark.parametrize(
+    "learner", [lk.CN4(), lk.DecisionTree(), lk.MetaCombiner(folds=2)], ids=str
+)
+def test_a_worksheet_prints_on_two_pages_of_a4(offline_page, tmp_path, learner):
+    sheet = lk.worksheet(learner, seed=7)
+    for page in sheet, sheet.key:
+        offline_page.goto(lk.save_html(page, tmp_path / "sheet.html").as_uri())
+        pdf = offline_page.pdf(prefer_css_page_size=True)
+        sizes = re.findall(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)\]", pdf)
+        assert [(round(float(w)), round(float(h))) for w, h in sizes] == [(595, 842)] * 2
