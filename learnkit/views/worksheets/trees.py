@@ -86,6 +86,8 @@ def _root(model: DecisionTree, step: Evaluated, pen: Pen) -> Part:
         task += " Cut a number at the midpoint with the highest gain."
     if numeric and model.package_[0] == "c":
         task += " Its most common value is the median of the fullest of ten equal intervals."
+    if numeric and model.package_[0] in "sc":
+        task += " Move a filled-in number to the nearest one that is known at the node."
     rows = []
     for attribute, line in zip(table.attributes, step.gains.itertuples(), strict=True):
         cut = pen.blank(line.test) if attribute.numeric else given("")
