@@ -28,7 +28,7 @@ from learnkit.views.pieces import (
     stack,
 )
 
-MOST_VALUES = 6  # in the table of frequencies
+MOST_VALUES = 10  # in the table of frequencies
 MOST_COLUMNS = 100
 MOST_MARKS = 700
 Outcomes = dict[int, str | None]  # by column: what became of an unknown cell, None if nothing
@@ -152,7 +152,7 @@ def _large(scene: Scene) -> Markup:
         panel(
             join(f"Row {table.index[scene.row]}\u2002", chip(table.y[scene.row], table.classes)),
             el("div.lk-dense.lk-tight", data_table(None, cells)),
-            aside=el("span.lk-live", "click a value to blank or restore it"),
+            aside=el("span.lk-live", "click to blank or restore"),
             height=130,
         ),
     )
@@ -172,7 +172,7 @@ def _frequencies(scene: Scene) -> Markup | None:
         for j, overall in zip(shown, F.overall[shown], strict=True)
     )
     body = data_table(["", chip(r, table.classes), "all classes"], rows, numeric=[1, 2])
-    about = ["intervals, by median"] * attribute.numeric
+    about = ["by interval"] * attribute.numeric
     about += [f"{MOST_VALUES} of {len(F.values)}"] * (len(F.values) > MOST_VALUES)
     title = f"Known values of {attribute.name}"
     return panel(title, el("div.lk-dense", body), aside=" · ".join(about))
