@@ -83,7 +83,7 @@ class Holes:
             return None
         shares = self.spread[self.row_of(self.spread)[hole]]
         if self.attribute.numeric or np.count_nonzero(shares) > 8:
-            return f"splits it over {np.count_nonzero(shares)} known values, by their frequencies"
+            return f"splits it over {np.count_nonzero(shares)} known values"
         pairs = zip(self.attribute.values, shares, strict=True)
         return "splits it into " + ", ".join(f"{amount(s)} {value}" for value, s in pairs if s)
 
