@@ -1,6 +1,8 @@
 # mypy: allow-untyped-defs
 """Exercises of lesson 6: growing trees. Solutions are untyped, as a student would write them."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -14,8 +16,8 @@ from learnkit.trees.selecting import select_tests
 def scores_of_size():
     X = pd.DataFrame({"size": 4 * ["large"] + 2 * ["medium"] + 2 * ["small"]})
     y = ["ripe", "ripe", "ripe", "unripe", "ripe", "unripe", "unripe", "unripe"]
-    gains = lk.trace(lk.DecisionTree(), X, y)[1].gains
-    return gains.loc["size", ["gain", "split", "ratio"]].tolist()
+    root: Any = lk.trace(lk.DecisionTree(), X, y)[1]
+    return root.gains.loc["size", ["gain", "split", "ratio"]].tolist()
 
 
 def winner_of_four():

@@ -1,6 +1,8 @@
 # mypy: allow-untyped-defs
 """Exercises of lesson 7: unknowns in trees. Solutions are untyped, as a student writes them."""
 
+from typing import Any
+
 import pandas as pd
 
 import learnkit as lk
@@ -9,8 +11,8 @@ from learnkit.course.exercise import Mistake, Question, Task
 
 def reduced_scores():
     X = pd.DataFrame({"colour": 5 * ["red", "blue"] + 10 * [None]})
-    gains = lk.trace(lk.DecisionTree("rff"), X, 10 * ["yes", "no"])[1].gains
-    return gains.loc["colour", ["gain", "split"]].tolist()
+    root: Any = lk.trace(lk.DecisionTree("rff"), X, 10 * ["yes", "no"])[1]
+    return root.gains.loc["colour", ["gain", "split"]].tolist()
 
 
 def yellow_melon():
@@ -24,7 +26,7 @@ def yellow_melon():
 def weights_in_the_middle_branch():
     X = pd.DataFrame({"size": 6 * ["large"] + 3 * ["medium"] + ["small"] + 2 * [None]})
     y = 6 * ["yes"] + 6 * ["no"]
-    traces = (lk.trace(lk.DecisionTree(f"r{letter}f"), X, y) for letter in "icfa")
+    traces: Any = (lk.trace(lk.DecisionTree(f"r{letter}f"), X, y) for letter in "icfa")
     return [trace[2].to_frame()["size = medium"].sum() for trace in traces]
 
 

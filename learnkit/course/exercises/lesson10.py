@@ -1,7 +1,7 @@
 # mypy: allow-untyped-defs
 """Exercises of lesson 10: your own data. Solutions are untyped, as a student would write them."""
 
-from functools import partial
+from typing import Any
 
 from sklearn.dummy import DummyClassifier
 
@@ -33,9 +33,9 @@ def read_birds(file):
 
 
 def forgetting(option):
-    options = {"target": "species", "unknown": -1, "symbolic": "island", "ignore": "row"}
+    options: Any = {"target": "species", "unknown": -1, "symbolic": "island", "ignore": "row"}
     del options[option]
-    return partial(lk.read, **options)
+    return lambda file: lk.read(file, **options)
 
 
 def what_was_read(reader, file):
