@@ -4,6 +4,9 @@ import warnings
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from inspect import currentframe
+from itertools import takewhile
+from traceback import walk_stack
 from typing import Any
 
 import numpy as np
@@ -27,10 +30,12 @@ class DataWarning(UserWarning):
 _QUIET = ContextVar("quiet", default=False)  # unlike a warnings filter, safe among threads
 
 
-def warn(message: str) -> None:
-    """Tell the user something about their data."""
-    if not _QUIET.get():
-        warnings.warn(message, DataWarning, stacklevel=3)
+def warn(message: str, *, always: bool = False) -> None:
+    """Tell the user something about their data, at the line of theirs that led here."""
+    if always or not _QUIET.get():
+        modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(currentframe()))
+        ours = takewhile(lambda module: module.startswith("learnkit."), modules)
+        warnings.warn(message, DataWarning, stacklevel=len(list(ours)) + 1)
 
 
 @contextmanager

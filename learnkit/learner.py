@@ -73,9 +73,10 @@ class Learner(ClassifierMixin, BaseEstimator):
         self.attributes_, self.classes_ = table.attributes, table.classes
         self.target_, self.n_features_in_ = table.target, len(table.attributes)
         self._by_name = isinstance(X, pd.DataFrame)
-        vars(self).pop("feature_names_in_", None)
         if self._by_name and all(isinstance(a.name, str) for a in table.attributes):
             self.feature_names_in_ = np.array([a.name for a in table.attributes], dtype=object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
         return self
 
     def _cases(self, X: Any) -> pd.DataFrame:

@@ -109,7 +109,7 @@ def test_a_bad_table_gets_an_error_that_names_the_cause(learner, X, y, cause):
 def test_a_question_mark_left_as_text_gets_a_warning(learner):
     with pytest.warns(lk.DataWarning, match="'pain' holds the text '\\?'.*na_values") as caught:
         learner.fit(table(pain=["?", "mild", "bad", "bad"]), list("aabb"))
-    assert len(caught) == 1
+    assert [warning.filename for warning in caught] == [__file__]
 
 
 def test_a_value_written_differently_from_training_gets_a_warning(learner):

@@ -1,6 +1,5 @@
 """CN4: the covering rule learner as a scikit-learn classifier."""
 
-import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -8,7 +7,7 @@ import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
 from learnkit.arithmetic import TOLERANCE, Floats, amount, plural, proportions
-from learnkit.coding import DataWarning, warn
+from learnkit.coding import warn
 from learnkit.explanation import Reason
 from learnkit.learner import Learner
 from learnkit.parameters import as_seed, check_choice, check_number
@@ -207,10 +206,9 @@ class CN4(Learner):
                 check_number(name, getattr(self, name), 1, whole=True)
         counts = table.class_counts
         if counts.min() < self.min_cover - TOLERANCE:
-            warnings.warn(
+            warn(
                 f"Class {table.classes[counts.argmin()]} weighs {amount(counts.min())} in all, "
                 f"less than min_cover={self.min_cover}, so it can get no rule. "
                 "Scale sample_weight up, or lower min_cover.",
-                DataWarning,
-                stacklevel=5,
+                always=True,  # a combiner has no check of its own that would say so
             )
