@@ -172,8 +172,9 @@ def _few(selectors: list[Selector]) -> list[Selector]:
 
 
 def _plot(draft: Draft) -> Markup:
-    """Positives against negatives covered. The axes stay those of all the training examples."""
-    N, P = (max(float(total), 1.0) for total in draft.place(draft.table.class_counts))
+    """Positives against negatives covered. An axis zooms in once under a quarter of it is left."""
+    ends = zip(draft.place(draft.table.class_counts), draft.place(draft.counts(0)), strict=True)
+    N, P = (max(float(left if left < total / 4 else total), 1.0) for total, left in ends)
     named = [{t: amount(t) for t in ticks(0, total) if t == round(t)} for total in (N, P)]
     labels = "negatives covered", "positives covered"
     axes = Axes((-N / 25, N * 1.04), (-P / 25, P * 1.12), *labels, 410, 290, *named)

@@ -105,13 +105,14 @@ class Covering(Storyboard):
         left = step.examples.shares()
         lit = np.zeros(len(left)) if chosen is None else chosen.shares
         shown = examples(self.table, left, lit, filled=self.filled, word="covered")
-        upper = [panel("Examples", shown, aside=self._left(step), height=UPPER), search]
+        listed = panel("Examples", shown, aside=self._left(step), height=UPPER)
         code = panel("Algorithm", self._pseudocode(step))
+        found = self._rule_list(step, rules)
         if self.scatter is None:
-            lower = [code, self._rule_list(step, rules, LOWER)]
+            upper, lower = [listed, search], [code, found]
         else:
-            plot = self._plot(self.scatter, rules, chosen, left, lit)
-            lower = [plot, stack(self._rule_list(step, rules, 118), code)]
+            upper = [self._plot(self.scatter, rules, chosen, left, lit), search]
+            lower = [listed, stack(found, code)]
         return stack(
             columns(*row, widths=(41, 59), least=(self.least, 300)) for row in (upper, lower)
         )
@@ -196,7 +197,7 @@ class Covering(Storyboard):
                 later.append(step.rule)
         return later[::-1]
 
-    def _rule_list(self, step: Any, rules: list[Rule], height: int) -> Markup:
+    def _rule_list(self, step: Any, rules: list[Rule]) -> Markup:
         numbered: list[tuple[int | None, Rule]] = list(enumerate(rules, 1))
         numbered += [(None, step.default)] if step.kind == "default" else []
         rows = [self._rule_row(*pair, False, False) for pair in numbered[-LATEST_RULES:-1]]
@@ -205,8 +206,9 @@ class Covering(Storyboard):
         ]
         body = el("div.lk-rules", data_table(None, rows))
         earlier = len(numbered) > LATEST_RULES and f"the latest {LATEST_RULES} of "
-        aside = join(earlier, plural(len(rules), "rule"))
-        return panel("Rules", body if rows else note("None yet."), aside=aside, height=height)
+        recounted = rows and not self.trace.model.ordered_ and " · counted on all the examples"
+        aside = join(earlier, plural(len(rules), "rule"), recounted or None)
+        return panel("Rules", body if rows else note("None yet."), aside=aside, height=LOWER)
 
     def _draw_rule_row(self, number: int | None, rule: Rule, last: bool, new: bool) -> Markup:
         click = rule in self.added and f"step:{self.added[rule]}"
@@ -223,7 +225,8 @@ class Covering(Storyboard):
         boxes = [plot.box(rule.selectors, rule.target, str(n) * few) for n, rule in numbered]
         if chosen is not None:
             boxes.append(plot.box(chosen.selectors, chosen.target, lit=True))
-        return panel("Rules as boxes", plot.draw(boxes, left, lit), aside="dashed: has other tests")
+        aside = "dashed: has other tests" if len(self.table.attributes) > 2 else None
+        return panel("Rules as boxes", plot.draw(boxes, left, lit), aside=aside)
 
 
 def _named(c: steps.Candidate) -> Markup:

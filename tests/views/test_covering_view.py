@@ -107,3 +107,11 @@ def test_every_step_has_its_narration_and_a_lit_line_and_the_last_has_the_model(
         html = board.frame(at)
         assert views.join(str(step)) in html and "lk-line lk-lit" in html
     assert len(panel(soup(html), "Rules").select("tr")) == len(trace.model.rules_) + 1
+
+
+def test_the_scatter_plot_stands_in_the_upper_row():
+    X, y = lk.load("new-thyroid")
+    board = views.storyboard(lk.trace(lk.CN4(max_length=1), X.iloc[:, :2], y))
+    html = board.frame(len(board) - 1)
+    assert html.index("Rules as boxes") < html.index("Covering so far") < html.index("Examples")
+    assert "dashed" not in html and "counted on all the examples" in html
