@@ -24,6 +24,7 @@ REASONS = ("at random", "by another column", "by the hidden value")  # of the ME
 MOST_ROWS = 1000
 SMALL = 3000  # cells: up to here, five splits take no longer than one of horse-colic
 TEST_SIZE = 0.3
+SLOWEST = "fraction"  # on a large table it takes longer than the other five together
 
 
 class Missingness(Lab):
@@ -44,7 +45,7 @@ class Missingness(Lab):
         self.rows, self.batch, self.routines = len(table), splits, routines_with(own)
         if len(table) > MOST_ROWS:
             table = table.take(np.random.default_rng(0).permutation(len(table))[:MOST_ROWS])
-        self.X, self.y = table.X, table.labels
+        self.X, self.y, self.large = table.X, table.labels, table.cells.size > SMALL
         self.measured: dict[tuple[Any, ...], list[list[float]]] = {}  # a row for each split
         self.guess: list[str] = []
         self.revealed = False
@@ -92,17 +93,26 @@ class Missingness(Lab):
             for rate in dict.fromkeys(rates)
             for split in range(len(self._at(rate)), splits or self.batch)
         ]
+        order = sorted(self.routines, key=lambda name: name == SLOWEST)
         for done, (rate, split) in enumerate(jobs):
             trial = make_trial((self.X, self.y), rate, split, TEST_SIZE, 0, **self._blanking())
-            scores = []
-            for at, routine in enumerate(self.routines.values(), done * len(self.routines)):
-                self.progress(at, len(jobs) * len(self.routines), "Training…")
+            scores = dict.fromkeys(self.routines, np.nan)
+            for at, name in enumerate(order, done * len(order)):
+                self.progress(at, len(jobs) * len(order), "Training…")
+                if name == SLOWEST and (rate, split) == (self.rate.value, 0):
+                    self._preview(scores)
                 with quietly():
-                    rules = CN4(routine, class_sensitive=self.sensitive.value)
+                    rules = CN4(self.routines[name], class_sensitive=self.sensitive.value)
                     predicted = rules.fit(trial.X_train, trial.y_train).predict(trial.X_test)
-                scores.append(float((trial.y_test == predicted).mean()))
-            self._at(rate).append(scores)
+                scores[name] = float((trial.y_test == predicted).mean())
+            self._at(rate).append(list(scores.values()))
         self.revealed = True
+
+    def _preview(self, scores: dict[str, float]) -> None:
+        """Show the quick routines at once, so that a gesture is answered while the last trains."""
+        if self._running and self.large:
+            results = self.results() | {self.rate.value: pd.DataFrame([scores])}
+            self.frame.html = str(self._picture(dict(sorted(results.items()))))
 
     def _more(self) -> None:
         self.measure([self.rate.value], len(self._at(self.rate.value)) + self.batch)
@@ -123,14 +133,16 @@ class Missingness(Lab):
         rates = (rate for _, rate in self.rate.options if self._at(rate))
         return {rate: pd.DataFrame(self._at(rate), columns=list(self.routines)) for rate in rates}
 
-    def _picture(self, revealed: bool) -> Markup:
+    def _picture(self, results: Results | None) -> Markup:
+        """The results or, with none, the question."""
         rate, blanking = self.rate.value, self._blanking()
         cause = self.y if self.by.value < 0 else self.X.iloc[:, self.by.value]
         blanks = blanks_view(self.X, missingize(self.X, rate, **blanking), self.why.value, cause)
         majority = float(self.y.value_counts(normalize=True).max())
-        if revealed:
-            worst = min(min(scores) for at in self.measured.values() for scores in at)
-            main = results_view(self.results(), rate, self.guess, majority, worst)
+        if results:
+            earlier = (min(scores) for at in self.measured.values() for scores in at)
+            worst = min([*earlier, results[rate].min().min()])
+            main = results_view(results, rate, self.guess, majority, worst)
         else:
             main = guess_view(list(self.routines), self.guess, rate)
         sampled = self.rows > MOST_ROWS and views.note(
@@ -139,11 +151,13 @@ class Missingness(Lab):
         return views.stack(main, blanks, sampled)
 
     def draw(self) -> Markup:
-        return self._picture(self.revealed)
+        return self._picture(self.results() if self.revealed else None)
 
     def poster(self) -> Markup:
         title = views.heading(self.title, "run the cell to use the controls")
-        return views.stack(title, self._picture(bool(self._at(self.rate.value))))
+        return views.stack(
+            title, self._picture(self.results() if self._at(self.rate.value) else None)
+        )
 
 
 def missingness(

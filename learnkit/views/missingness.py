@@ -26,6 +26,9 @@ def blanks_view(X: pd.DataFrame, blanked: pd.DataFrame, mechanism: str, cause: p
     for a, (name, column) in enumerate(X.iloc[:, :MOST_COLUMNS].items()):
         key = cause if mechanism == "column" else column
         order = np.argsort(pd.factorize(key, sort=True)[0], kind="stable")
+        known = order[column.notna().to_numpy()[order]]
+        if mechanism != "column" and len(known):  # old unknowns would look like spared low values
+            order = known[np.arange(len(X)) * len(known) // len(X)]
         strips[name] = np.where(lost[order, a], np.nan, 0)
     title = {
         "random": "Blanked at random",
@@ -61,10 +64,13 @@ def guess_view(names: Sequence[str], guess: Sequence[str], rate: float) -> Marku
 def results_view(
     results: Results, rate: float, guess: Sequence[str], majority: float, worst: float
 ) -> Markup:
-    """Accuracy against rate, beside the ranking at one rate. The axis reaches down to `worst`."""
+    """Accuracy against rate, beside the ranking at one rate. The axis reaches down to `worst`.
+
+    A routine whose accuracy is NaN is still training.
+    """
     low = max(np.floor(10 * min(worst, majority - 0.1) + 1e-9) / 10, 0.0)
     here = results[rate]
-    ranked = here.mean().round(9).sort_values(ascending=False, kind="stable")
+    ranked = here.mean().dropna().round(9).sort_values(ascending=False, kind="stable")
     first, second, last = ranked.index[[0, 1, -1]]
     sentence = f"At {percent(rate)}, {first} leads with {percent(ranked[first])}"
     if ranked[first] == ranked[second]:
@@ -77,6 +83,8 @@ def results_view(
         sentence = f"At {percent(rate)}, every routine scores {percent(ranked[first])}."
     if len(here) == 1:
         sentence += " One split can mislead: add more."
+    if waiting := [name for name in here if name not in ranked]:
+        sentence, guess = f"At {percent(rate)}, {' and '.join(waiting)} is still training…", ()
     curve = _curves(results, rate, majority, low)
     return stack(
         narration(sentence),
@@ -108,6 +116,9 @@ def _curves(results: Results, rate: float, majority: float, low: float) -> Marku
     for r, name in enumerate(names):
         aside = 4 * (r - (len(names) - 1) / 2)  # so that the ranges do not hide each other
         points = [(axes.x(at) + aside, scores[name]) for at, scores in results.items()]
+        points = [(x, scores) for x, scores in points if scores.notna().all()]
+        if not points:
+            continue
         line = "M" + " ".join(f"{short(x)} {short(axes.y(s.mean()))}" for x, s in points)
         ranges = "".join(
             f"M{short(x)} {short(axes.y(s.min()))}V{short(axes.y(s.max()))}" for x, s in points

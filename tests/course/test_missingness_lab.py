@@ -6,7 +6,7 @@ import pytest
 
 import learnkit as lk
 from learnkit.rules import ROUTINES
-from learnkit.views.missingness import results_view
+from learnkit.views.missingness import blanks_view, results_view
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 
@@ -53,6 +53,24 @@ def test_a_gesture_adds_one_rate_or_one_split_and_nothing_is_fitted_twice(lab, m
     assert splits(lab) == {0.0: 1, 0.2: 1, 0.3: 2, 0.4: 1, 0.6: 1} and len(fits) == 12
     whole.click()
     assert len(splits(lab)) == 7 and len(fits) == 24 and not lab.frame.message
+
+
+@pytest.mark.filterwarnings("error")
+def test_on_a_large_table_five_routines_show_before_fraction_trains(lab, monkeypatch):
+    lab.large = True
+    lab.children[1].children[0].click()
+    shown, fit = [], lk.CN4.fit
+    monkeypatch.setattr(lk.CN4, "fit", lambda *args: shown.append(lab.frame.html) or fit(*args))
+    lab.sensitive.value = False
+    assert ["fraction is still training" in html for html in shown] == [False] * 5 + [True]
+    assert shown[-1].count("The splits of") == 5 and "nan" not in shown[-1]
+    assert lab.frame.html.count("The splits of") == 6 and splits(lab) == {0.4: 1}
+
+
+def test_a_strip_leaves_out_the_cells_that_were_unknown_already():
+    X = pd.DataFrame({"a": [np.nan, np.nan, 1, 2]})
+    html = blanks_view(X, X.where(X == 2), "random", X["a"])
+    assert ">50%<" in html and ">25%<" not in html
 
 
 def test_the_ranking_counts_wins_and_marks_right_guesses():
