@@ -15,7 +15,7 @@ def open_lesson(lab, name):
     path = bundled("lessons") / f"{name}.ipynb"
     lab.open(path)
     cells = enumerate(nbformat.read(path, as_version=4).cells)
-    live = re.compile(r"rule_builder\(|lk\.show\(.*step=")
+    live = re.compile(r"rule_builder\(|lk\.trace\(")
     return [lab.output(at) for at, c in cells if c.cell_type == "code" and live.search(c.source)]
 
 
@@ -25,7 +25,8 @@ def click(output, selector, then):
 
 
 def go_to_first_rule(stepper):
-    click(stepper, "[data-go=first]", '[data-step="0"]')
+    stepper.locator("[data-go=first]").click(force=True)  # most open there already
+    stepper.locator('[data-step="0"]').wait_for()
     stepper.locator("[data-stride=big]").click()
     click(stepper, "[data-go=next]", ".lk-narration:has-text('Rule 1,')")
     return stepper.locator(".lk-narration")
@@ -57,6 +58,7 @@ def test_beam_search(lab):
     expect(beam).to_contain_text("made pure, it could reach 0.833")
     click(beam, "[data-go=next]", '[data-step="4"]')
     expect(beam).to_contain_text("outlook = sunny and humidity = high is the new best")
+    click(boxes, "[data-go=last]", ".lk-narration:has-text('After')")
     for stepper, rules in (boxes, 24), (pruned, 4):  # as the prose says
         expect(stepper.locator(".lk-narration")).to_contain_text(f"After {rules} rules")
         expect(go_to_first_rule(stepper)).to_contain_text("bill_length_mm")
