@@ -18,7 +18,7 @@ from learnkit.views.examples import (
     sample_note,
 )
 from learnkit.views.markup import el, join, svg
-from learnkit.views.palette import chip, colour, legend
+from learnkit.views.palette import chip, colour, legend, outline
 from learnkit.views.pieces import badge, muted, table_row
 
 MOST_EXAMPLES = 600
@@ -54,6 +54,7 @@ class Bands:
 
     def __init__(self, table: Table, fold_of: Ints, names: tuple[str, ...]) -> None:
         self.table, self.names = table, names
+        self.key = "✗ is a wrong decision"
         order = np.lexsort((table.y, fold_of))[sample(len(table), MOST_EXAMPLES)]
         self.bands = {int(s): order[fold_of[order] == s] for s in np.unique(fold_of[order])}
 
@@ -118,7 +119,12 @@ class Strips(Bands):
     def __init__(self, table: Table, fold_of: Ints, names: tuple[str, ...]) -> None:
         super().__init__(table, fold_of, names)
         longest = max(map(len, self.bands.values()))
-        self.slot = min(max(ACROSS // longest, 6), 14) if len(self.bands) <= 4 else 6
+        # Between two classes a cross says what was decided. Among more, it takes the class's shape.
+        self.shaped = len(table.classes) > 2
+        if self.shaped:
+            self.key = "pale is right; a shape is a wrong decision"
+        least = 9 if self.shaped else 6
+        self.slot = min(max(ACROSS // longest, least), 14) if len(self.bands) <= 4 else least
         self.lines = list(self._lines())
         # Thousands of cells stay the same from frame to frame, so each part is drawn once.
         self._marks, self._strip = cache(self._draw_marks), cache(self._draw_strip)
@@ -188,16 +194,29 @@ class Strips(Bands):
         if said[0] < 0:
             return el("rect.lk-track", x=x, y=top, width=self.slot * len(rows) - 1, height=ROW - 1)
         groups: dict[tuple[int, bool], list[Markup]] = {}
+        shapes: dict[int, str] = {}
         crosses, is_truth = [], j == len(self.names)
         for at, (i, r) in enumerate(zip(rows, said, strict=True)):
             left, wrong = x + self.slot * at, r != self.table.y[i]
             box = f"M{left} {top}h{self.slot - 1}v{ROW - 1}h-{self.slot - 1}z"
             cell = el("path", d=box, data_click=not is_truth and cell_pick(i, j))
             groups.setdefault((r, wrong or is_truth), []).append(cell)
-            if wrong:
+            if self.shaped and (wrong or is_truth):
+                centre = left + (self.slot - 1) / 2, top + (ROW - 1) / 2
+                shapes[r] = shapes.get(r, "") + outline(r, *centre, 3.8)
+            elif wrong:
                 crosses.append(f"M{left + self.slot / 2 - 2.5} {top + 2}l4 6m0-6l-4 6")
+        # A cell over a shape is clear, and there to be clicked.
+        pale, clear = (0.22, "0") if self.shaped else (0.35, None)
         cells = (
-            el("g.lk-cells", group, fill=colour(r), opacity=not strong and 0.35)
+            el(
+                "g.lk-cells",
+                group,
+                fill=colour(r),
+                opacity=not strong and pale,
+                fill_opacity=strong and clear,
+            )
             for (r, strong), group in sorted(groups.items())
         )
-        return el("g", cells, el("path.lk-cross", d="".join(crosses)))
+        drawn = (el("path.lk-shapes", d=d, fill=colour(r)) for r, d in shapes.items())
+        return el("g", drawn, cells, el("path.lk-cross", d="".join(crosses)))

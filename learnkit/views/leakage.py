@@ -12,7 +12,7 @@ from learnkit.arithmetic import TOLERANCE, Floats, Ints, first_max, plural
 from learnkit.rules import CN4
 from learnkit.views.examples import TABLE_ROWS, sample, sample_note
 from learnkit.views.markup import el, join, percent, short, svg
-from learnkit.views.palette import chip, colour, legend
+from learnkit.views.palette import chip, colour, legend, mark, outline
 from learnkit.views.pieces import (
     badge,
     columns,
@@ -27,6 +27,7 @@ from learnkit.views.pieces import (
 from learnkit.views.rules import rule_table
 
 STRIP, PITCH = 660, 23  # pixels for all the meta-objects, and for one base learner
+SHAPE = 7  # pixels for a meta-object whose wrong decisions show their class's shape
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,16 +55,12 @@ def leakage_view(outcome: Outcome) -> Markup:
         f". They score {promised} on the meta-database and {delivered} on the test set.",
     )
     rows = len(outcome.truth)
-    small = rows <= TABLE_ROWS
+    small, shaped = rows <= TABLE_ROWS, len(outcome.classes) > 2
+    sign = "✗" if small else f"one in each column; a {'shape' if shaped else 'tick'}"
     database = panel(
         f"Meta-database, {outcome.source}",
-        _table(outcome) if small else _strips(outcome),
-        aside=f"{plural(rows, 'meta-object')} · "
-        + (
-            "✗ is a wrong decision"
-            if small
-            else "one in each column; a tick marks a wrong decision"
-        ),
+        _table(outcome) if small else _strips(outcome, shaped),
+        aside=f"{plural(rows, 'meta-object')} · {sign} marks a wrong decision",
         height=260 if small else None,
     )
     rules = panel(
@@ -92,9 +89,13 @@ def _table(outcome: Outcome) -> Markup:
     return el("div.lk-dense", data_table(["", *outcome.decisions, "true class"], rows))
 
 
-def _strips(outcome: Outcome) -> Markup:
-    """A strip of decisions for each base learner, over the strip of true classes."""
-    shown = sample(len(outcome.truth), STRIP)
+def _strips(outcome: Outcome, shaped: bool) -> Markup:
+    """A strip of decisions for each base learner, over the strip of true classes.
+
+    Between two classes a tick says what was decided. Among more, it takes the class's shape.
+    """
+    most = STRIP // SHAPE if shaped else STRIP
+    shown = sample(len(outcome.truth), most)
     shown = shown[np.argsort(outcome.truth[shown], kind="stable")]
     lines = [*outcome.decisions.items(), ("true class", outcome.truth)]
     names = [name if len(name) <= 16 else f"{name[:15]}…" for name, _ in lines]
@@ -107,6 +108,16 @@ def _strips(outcome: Outcome) -> Markup:
             for a, b in edges
         )
 
+    centres, truth = left + (np.arange(len(shown)) + 0.5) * step, outcome.truth[shown]
+
+    def signs(decided: Ints, top: int) -> Markup:
+        wrong = decided != truth
+        if shaped:
+            return join(
+                mark(decided[at], centres[at], top + 3.4, 3) for at in np.flatnonzero(wrong)
+            )
+        return el("path", d=boxes(wrong, top + 2, 4))
+
     parts = []
     for j, (name, (_, decided)) in enumerate(zip(names, lines, strict=True)):
         top, wrong = j * PITCH, decided != outcome.truth
@@ -117,11 +128,14 @@ def _strips(outcome: Outcome) -> Markup:
                 el("path", d=boxes(decided[shown] == r, top + 7, 13), fill=colour(r))
                 for r in np.unique(decided[shown])
             ),
-            el("path", d=boxes(wrong[shown], top + 2, 4)),
+            signs(decided[shown], top),
             el("text.lk-tick", errors, x=left + STRIP + 68, y=top + 17, text_anchor="end"),
         ]
+    middle = PITCH * len(outcome.decisions) + 13.5
+    stamps = (outline(r, centres[truth == r].mean(), middle, 3.2) for r in np.unique(truth))
+    parts.append(el("path.lk-stamps", d="".join(stamps), style="fill:var(--lk-paper)"))
     picture = svg(left + STRIP + 70, PITCH * len(lines), parts, label="The base decisions")
-    return join(picture, legend(outcome.classes), sample_note(len(outcome.truth), STRIP))
+    return join(picture, legend(outcome.classes), sample_note(len(outcome.truth), most))
 
 
 def _scores(outcome: Outcome) -> Markup:

@@ -152,7 +152,7 @@ class MetaObjects(Storyboard):
             left = right = el("div.lk-empty", "No folds yet.")
         else:
             left, right = self.layout.examples(focus), self.layout.database(decided, focus)
-        aside = f"{done} of {len(self.table)} meta-objects · ✗ is a wrong decision"
+        aside = f"{done} of {len(self.table)} meta-objects · {self.layout.key}"
         return columns(
             panel("Examples", left, height=height),
             panel("Meta-database", right, aside=aside, height=height),

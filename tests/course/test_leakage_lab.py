@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from picture_reading import soup
+from sklearn.dummy import DummyClassifier
 
 import learnkit as lk
 from learnkit.labs.leakage import Memoriser
@@ -67,3 +69,12 @@ def test_bad_options_are_named():
         lk.labs.leakage(X, y, folds=50)
     with pytest.raises(ValueError, match="at least 4 rows"):
         lk.labs.leakage(X[:3], y[:3])
+
+
+def test_among_many_classes_a_wrong_decision_has_the_shape_of_its_class():
+    X, y = lk.load("penguins")
+    lab = lk.labs.leakage(X[::3], y[::3], base=[("dummy", DummyClassifier())], folds=2)
+    strips = soup(lab.frame.html).select_one('svg[aria-label="The base decisions"]')
+    circles = [path for path in strips.select("path[fill]") if "a" in path["d"]]
+    assert len(circles) == sum(lab.trial.y_train != "Adelie") > 0
+    assert strips.select_one(".lk-stamps")["d"].count("M") == 3

@@ -98,3 +98,17 @@ def test_an_explanation_opens_from_the_meta_rule_down_to_an_unknown_cell():
     assert meta_rule.startswith("Meta-rule") and "decides" in decision and rule.startswith("Rule")
     assert "is unknown: routine" in words(page.select("details[open]")[-1].div)
     assert len(panel(page, "The case").select(".lk-unknown")) == np.sum(X.iloc[0].isna())
+
+
+def test_among_many_classes_wrong_decisions_and_true_classes_have_their_shapes():
+    X, y = lk.load("penguins")
+    trace = lk.trace(lk.MetaCombiner(BASE[1:], folds=2), X, y)
+    page = soup(views.storyboard(trace).frame(len(trace) - 1))
+    drawn = [
+        "".join(path["d"] for path in page.select(f'.lk-shapes[fill="{views.colour(r)}"]'))
+        for r in range(3)
+    ]
+    # The dummy calls every penguin an Adelie, whose shape is the only round one.
+    assert [d.count("M") for d in drawn] == [len(y), sum(y == "Chinstrap"), sum(y == "Gentoo")]
+    assert ["a" in d for d in drawn] == [True, False, False]
+    assert len(cells(page)) == len(y) and "✗" not in words(panel(page, "Meta-database"))
