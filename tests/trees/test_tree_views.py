@@ -115,3 +115,11 @@ def test_the_meta_object_builder_opens_a_trees_decision():
     picks = [pick for pick in marked(frames[at], "click") if not pick.startswith("step:")]
     assert any("reaches a leaf" in words(board.frame(at, pick)) for pick in picks[:6])
     assert any("a decision tree" in frame for frame in frames)
+
+
+def test_only_the_still_of_a_folded_tree_sends_the_reader_to_show():
+    tree = lk.DecisionTree().fit(*lk.load("breast-cancer"))
+    still = views.still(tree)
+    assert "lk.show(tree)" in words(still) and "Click" not in words(still)
+    assert not re.search(r"display: ?none", still)
+    assert re.search(r'class="lk-still">[^<]*lk\.show', views.view(tree))

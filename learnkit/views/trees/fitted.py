@@ -5,7 +5,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from learnkit.trees import DecisionTree
 from learnkit.trees.steps import size_text
-from learnkit.views.markup import el
+from learnkit.views.markup import el, join
 from learnkit.views.pieces import heading, note, stack
 from learnkit.views.registry import view
 from learnkit.views.trees.drawing import crumbs, draw
@@ -22,10 +22,14 @@ def tree_view(model: DecisionTree, pick: str = "") -> Markup:
     page = Page(Atlas(model.nodes_, model.classes_, ROWS), Folds.read(pick) or Folds(), height)
     about = f"package {model.package_} · {size_text(model.n_nodes_, model.n_leaves_)}"
     if model.n_grown_ > model.n_nodes_:
-        about += f" · pruned from {model.n_grown_}"
-    key = "A leaf shows its class and its training weight."
+        about += f" · pruned from {model.n_grown_} nodes"
+    key = [join("A leaf shows its class and its training weight.")]
     if len(page.spots) < model.n_nodes_:
-        key += " +n stands for n folded nodes, which lk.show(tree) opens with a click."
+        key += [
+            join(" +n stands for n folded nodes."),
+            el("span.lk-live.lk-invitation", " Click it to open them."),
+            el("span.lk-still", " In a running notebook, lk.show(tree) can open them."),
+        ]
     return stack(
         heading(f"Decision tree for {model.target_}", about),
         crumbs(page),

@@ -130,8 +130,8 @@ def _story(flow: Flow) -> str:
         did = f"turns to the most common value there, {attribute.text(node.common)}"
     else:
         did = f"turns to {node.test.condition(taken[0])}, as the tree for {attribute.name} predicts"
-    later = f" and meets an unknown at {plural(len(met) - 1, 'more test')}" if met[1:] else ""
-    end = f"{len(flow.stops)} leaves add up to" if flow.stops[1:] else "Its leaf says"
+    later = f". It meets an unknown at {plural(len(met) - 1, 'more test')}" if met[1:] else ""
+    end = f"Its {len(flow.stops)} leaves add up to" if flow.stops[1:] else "Its leaf says"
     return f"{attribute.name} is unknown, so the band {did}{later}. {end} {result}."
 
 
