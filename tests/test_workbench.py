@@ -200,3 +200,13 @@ def test_dependence_is_pearsons_statistic():
     sizes = counts.sum(axis=1)
     ours = dependence((counts[:, 0] / sizes)[:, None], sizes)
     assert ours[0] == pytest.approx(chi2_contingency(counts).statistic)
+
+
+def test_the_decimal_mark_stays_named_when_other_choices_change(bench):
+    upload(bench, "sizes.csv", "size;class\n1,5;a\n2,5;b\n-9;a\n3,5;b\n")
+    bench.controls.unknown.value = "-9"
+    assert bench.controls.decimal.label == "as found"
+    bench.controls.decimal.label = "comma"
+    bench.controls.decimal.label = "as found"
+    bench.controls.unknown.value = ""
+    assert bench.controls.decimal.label == "as found"

@@ -27,7 +27,7 @@ class Controls:
         self.unknown = Text(
             placeholder="-999; n.a.", continuous_update=False, **_look("Also unknown", 220, 106)
         )
-        marks = {"as found": None, "point": ".", "comma": ","}
+        marks = {"as found": "", "point": ".", "comma": ","}  # None would mean no selection
         self.decimal = Dropdown(options=marks, **_look("Decimal", 160))
         self.header = Checkbox(True, indent=False, **_look("Names in first row", 150))
         self.sheet = Dropdown(**_look("Sheet", 270))
@@ -66,7 +66,7 @@ class Controls:
             return replace(
                 old, target=value, kinds=tuple(k for k in old.kinds if k != (value, "ignore"))
             )
-        return replace(old, decimal=value) if control is self.decimal else None
+        return replace(old, decimal=value or None) if control is self.decimal else None
 
     def recipe(self) -> Recipe:
         """The learner that the controls describe."""
@@ -93,7 +93,7 @@ class Controls:
             "" if self.path.value.strip().strip('"') == choices.name else self.path.value
         )
         self.unknown.value = "; ".join(choices.unknown)
-        self.decimal.value, self.header.value = choices.decimal, choices.header
+        self.decimal.value, self.header.value = choices.decimal or "", choices.header
 
         _, parameter, variants = FAMILIES[recipe.family]
         self.family.value, self.prune.value = recipe.family, recipe.prune
