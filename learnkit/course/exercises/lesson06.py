@@ -74,7 +74,7 @@ EXERCISES = [
     Question(
         name="gain-ratio-by-hand",
         right=scores_of_size,
-        form="three numbers, to two decimals: [0.12, 1.23, 0.45]",
+        form="three numbers, to two decimals, in a list such as [0.12, 1.23, 0.45]",
         working=(
             "The entropy left is 4/8 × 0.811 + 2/8 × 1 + 2/8 × 0 = 0.656, so the gain is 0.344. "
             "The sizes 4 : 2 : 2 give 3/2, and 0.344 / 1.5 = 0.230."

@@ -71,7 +71,7 @@ EXERCISES = [
     Question(
         name="reduce-the-gain",
         right=reduced_scores,
-        form="two numbers: [0.25, 1.25]",
+        form="two numbers, in a list such as [0.25, 1.25]",
         working=(
             "The known cases gain 1 bit, and they are half of all, so the gain is 1/2. The sizes "
             "5 : 5 : 10 give 3/2. The ratio is 1/3, where the letter i would give 1."
@@ -89,7 +89,7 @@ EXERCISES = [
     Question(
         name="weigh-the-branch",
         right=weights_in_the_middle_branch,
-        form="four numbers: [1, 2.5, 3, 4]",
+        form="four numbers, in a list such as [1, 2.5, 3, 4]",
         working=(
             "To its own 3, i adds nothing, nor does c, which sends both to large. f adds "
             "2 × 3/10, and a adds both cases whole."
@@ -128,7 +128,7 @@ EXERCISES = [
     Question(
         name="yellow-melon",
         right=yellow_melon,
-        form="four probabilities: [0.5, 0, 1, 1 / 3]",
+        form="four probabilities, in a list such as [0.5, 0, 1, 1 / 3]",
         working=(
             "Every yellow melon was dull, so s and c both reach the leaf for dull and yellow: 1. "
             "f gives 3/4 × 1 + 1/4 × 0. h never looks at the skin, and says 2/3 again."

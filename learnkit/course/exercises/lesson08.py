@@ -94,7 +94,7 @@ EXERCISES = [
     Question(
         name="beat-the-vote",
         right=vote_and_meta_rules,
-        form="two whole numbers, the vote's first: [7, 7]",
+        form="two whole numbers, the vote's first, in a list such as [7, 7]",
         working=(
             "The vote gets 4 + 3 + 1 + 2 = 10. Meta-rules may give each line its commonest true "
             "class, and get 4 + 3 + 3 + 2 = 12: say flu only if all three do."
@@ -112,7 +112,7 @@ EXERCISES = [
     Question(
         name="combiner-counts",
         right=combiner_counts,
-        form="three whole numbers: [100, 100, 10]",
+        form="three whole numbers, in a list such as [100, 100, 10]",
         working=(
             "Four folds of 40 train each classifier. Each example is examined once, and gives one "
             "meta-object. There are 6 × 5 classifiers for the folds, and 6 final ones."

@@ -43,7 +43,7 @@ EXERCISES = [
     Question(
         name="t-by-hand",
         right=lambda: [t_test([2, 2, 2, 6], overlap).t for overlap in (0, 20 / 80)],
-        form="two numbers, to two decimals: [1.23, 0.45]",
+        form="two numbers, to two decimals, in a list such as [1.23, 0.45]",
         working=(
             "The mean is 3 and s² is 12/3 = 4. The plain standard error is √(4/4) = 1, and the "
             "corrected one is √((1/4 + 1/4) × 4) = √2. So t falls from 3 to 2.12."
@@ -84,7 +84,7 @@ EXERCISES = [
     Question(
         name="three-judges",
         right=three_judges,
-        form="two classes and a probability: ['flu', 'flu', 0.25]",
+        form="two classes and a probability, in a list such as ['flu', 'flu', 0.25]",
         working=(
             "B and C outvote A, and select hears A alone. The weights are 2.72 : 1 : 1, so "
             "weighted gives (2.72 × 0.9 + 0.4 + 0.4) / 4.72 = 0.69. It hears how sure each is."

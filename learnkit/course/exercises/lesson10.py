@@ -93,7 +93,7 @@ EXERCISES = [
     Question(
         name="the-yardstick",
         right=yardstick,
-        form="a percentage and a whole number: [62.5, 10]",
+        form="a percentage and a whole number, in a list such as [62.5, 10]",
         tolerance=0.5,
         working=(
             "Calling everyone healthy is right for 3,012 of 3,163, or 95.2%, and finds nobody. "
