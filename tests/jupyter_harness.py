@@ -2,7 +2,7 @@
 
 with JupyterLab() as lab:
     lab.run("import learnkit as lk", "lk.show(lk.load('labor')[0])")
-    lab.screenshots("/tmp/labor", cell=1)  # labor-light.png and labor-dark.png
+    lab.screenshots("labor", cell=1)  # labor-light.png and labor-dark.png
 """
 
 import json

@@ -66,7 +66,7 @@ class Question(Exercise):
         if agree(answer, self.right_answer(), self.tolerance):
             return Feedback("right", f"Right. {self.working}")
         hints = (m.hint for m in self.mistakes if agree(answer, m.answer, self.tolerance))
-        general = f'The answer is {self.form}. For a nudge, run lk.hint("{self.name}").'
+        general = f'For a nudge, run lk.hint("{self.name}"). (We are looking for {self.form}.)'
         return self.wrong(next(hints, general))
 
     def listing(self) -> Listing:

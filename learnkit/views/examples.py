@@ -83,7 +83,8 @@ def example_table(table: Table, left: Floats, lit: Floats, filled: Floats | None
 
     def row(i: int) -> Markup:
         cells = example_cells(table, i, filled) + [weight(i)] * int(weighted)
-        faded = left[i] < 1 - TOLERANCE and f"opacity:{short(fading(left[i]) + 0.08)}"
+        opacity = max(fading(left[i]) + 0.08, 0.6 * (lit[i] > TOLERANCE))  # a lit row is read
+        faded = left[i] < 1 - TOLERANCE and f"opacity:{short(opacity)}"
         return table_row(cells, cls=lit[i] > TOLERANCE and "lk-lit", style=faded, data_example=i)
 
     header = example_header(table) + [""] * int(weighted)

@@ -77,7 +77,7 @@ EXERCISES = [
     Question(
         name="common-fills",
         right=common_fills,
-        form="two temperatures, the one for learning first: ['cool', 'cool']",
+        form="two temperatures, the one for learning first, in a list such as ['cool', 'cool']",
         working=(
             "In learning, class no scores hot (2+1)/(4+2) = 1/2, cool (1+1)/(4+2) = 1/3 and mild "
             "(1+1)/(5+2) = 2/7. In classifying there is no class, and mild leads with 5 of 13."
