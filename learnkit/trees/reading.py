@@ -24,7 +24,7 @@ MAIN_PATHS = 6  # an explanation gathers any more under one heading
 
 def heading(model: DecisionTree) -> str:
     """The package and size of a tree."""
-    pruned = f", pruned from {model.n_grown_}" if model.n_grown_ > model.n_nodes_ else ""
+    pruned = f", pruned from {model.n_grown_} nodes" if model.n_grown_ > model.n_nodes_ else ""
     size = size_text(model.n_nodes_, model.n_leaves_)
     return f"Decision tree for {model.target_}, package {model.package_}: {size}{pruned}"
 
