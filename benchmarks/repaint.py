@@ -8,7 +8,11 @@ sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 from jupyter_harness import JupyterLab  # noqa: E402
 
 TARGET = 100  # milliseconds, for the median
-STEPPERS = {"covering": "lk.CN4()", "meta-objects": "lk.MetaCombiner(progress=False)"}
+STEPPERS = {
+    "covering": "lk.CN4()",
+    "tree": "lk.DecisionTree()",
+    "meta-objects": "lk.MetaCombiner(progress=False)",
+}
 
 # The clock runs in the page, from the key's own time stamp until the new frame has been painted.
 WATCH = """output => {
