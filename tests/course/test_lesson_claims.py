@@ -79,6 +79,8 @@ def test_the_shipped_foldness_runs_bear_out_the_prose():
     routines = accuracy[["ignore", "missing", "common", "fraction", "random", "anyvalue"]]
     assert accuracy.idxmax() == "weighted"
     assert accuracy["weighted"] - accuracy["S=4"] > np.ptp(by_folds)
+    assert by_folds.idxmin() == "S=2" and (by_folds.drop("S=32") - by_folds["S=2"]).max() < 1
+    assert by_folds["S=32"] >= by_folds[["S=4", "S=8", "S=16"]].max()
     assert by_folds.max() - accuracy["S=4"] < 1  # "a sensible default"
     assert abs(routines.max() - accuracy["S=4"]) < 2 < 10 < accuracy["S=4"] - routines.min()
 
