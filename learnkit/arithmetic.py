@@ -41,8 +41,10 @@ def median(values: Floats, weights: Floats) -> float:
     >>> median(np.array([1.0, 2.0, 9.0]), np.array([1.0, 1.0, 2.0]))
     5.5
     """
-    share = np.cumsum(weights) / weights.sum()
-    low, high = values[np.searchsorted(share, [0.5 - TOLERANCE, 0.5 + TOLERANCE])]
+    running = weights.cumsum()
+    total = running.item(-1)
+    low = values.item(running.searchsorted(total * (0.5 - TOLERANCE)))
+    high = values.item(running.searchsorted(total * (0.5 + TOLERANCE)))
     return float(low) if low == high else midpoint(low, high)
 
 

@@ -4,7 +4,8 @@ MAX_FILE_BYTES = 100_000_000
 MAX_ROWS = 500_000
 MAX_COLUMNS = 2_000
 MAX_CLASSES = 200
-MAX_TREE_NODES = 100_000  # past 25,000 rows it rises in step with them
+MAX_TREE_NODES = 100_000  # for a table of up to LONG_TABLE rows
+LONG_TABLE = 25_000
 MAX_TRACE_STEPS = 50_000
 # A step may keep a number for each row, so a long table gets a shorter trace.
 MAX_TRACE_STEPS_TIMES_ROWS = 200_000_000
@@ -20,3 +21,8 @@ def check_size(rows: int, columns: int) -> None:
         raise ValueError(
             f"The table is past the limit of {MAX_COLUMNS:,} columns. Keep those that matter."
         )
+
+
+def max_tree_nodes(rows: int) -> int:
+    """Fractional cases can make more nodes than rows, so a long table gets a higher limit."""
+    return MAX_TREE_NODES * max(rows, LONG_TABLE) // LONG_TABLE

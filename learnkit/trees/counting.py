@@ -1,5 +1,6 @@
 """The information gain of every test on the cases that have a value for it.
 
+Counts c with the total n hold n × entropy = plogp(n) − Σ plogp(c) bits of information.
 A NumPy call costs more than the arithmetic of a small node, so several nodes are counted at once.
 """
 
@@ -18,11 +19,6 @@ ROOM = 2**16  # the numbers to work on at a time; more only spills out of the pr
 def plogp(weight: Floats) -> Floats:
     """weight × log2(weight), which is 0 at 0."""
     return weight * np.log2(weight + 1e-300)
-
-
-def information(counts: Floats) -> Floats:
-    """The entropy in bits of the class counts along the first axis, times their total weight."""
-    return plogp(counts.sum(axis=0)) - plogp(counts).sum(axis=0)
 
 
 class Batch:
@@ -96,9 +92,10 @@ class Counter:
             counts = self._count(batch, self._slots(filled))
             sizes = counts.sum(axis=0)
         known = np.add.reduceat(counts, self.first_slot, axis=1)
-        after = np.add.reduceat(information(counts), self.first_slot)
-        outcomes = np.add.reduceat(plogp(sizes), self.first_slot)
-        return known.sum(axis=0), information(known) - after, outcomes, admissible
+        K, outcomes = known.sum(axis=0), np.add.reduceat(plogp(sizes), self.first_slot)
+        before = plogp(K) - plogp(known).sum(axis=0)
+        after = outcomes - np.add.reduceat(plogp(counts).sum(axis=0), self.first_slot)
+        return K, before - after, outcomes, admissible
 
     def _count(self, batch: Batch, slots: Ints) -> Floats:
         """The weight of each class with each value at each node: classes × values × nodes."""
@@ -124,37 +121,35 @@ class Counter:
         order = (ranks + batch.node * len(self.numbers)).argsort(axis=1)  # by node, then value
         ranks = ranks.take(order + line * n)
 
-        # The class counts on each side of a cut after each case: classes × attributes × cases.
+        # The counts on each side of a cut after each case: classes × attributes × sides × cases.
         by_class = np.zeros((len(self.table.classes), n))
         by_class[self.table.y[batch.rows], np.arange(n)] = batch.weights
-        below, above = _either_side(by_class.take(order, axis=1) * (ranks < unknown), batch)
-        left, right = below.sum(axis=0), above.sum(axis=0)
-        after = information(below) + information(above)
+        counts = _either_side(by_class.take(order, axis=1) * (ranks < unknown), batch)
+        sizes = counts.sum(axis=0)
+        K, outcomes = sizes.sum(axis=1), plogp(sizes).sum(axis=1)
+        after = outcomes - plogp(counts).sum(axis=(0, 2))
+        before = after.take(batch.ends - 1, axis=1)  # a cut after the last case divides nothing
 
-        if filled is None:
-            possible = np.minimum(left, right) >= self.enough
-        else:
-            weights = np.where(known < unknown, batch.weights, 0).take(order + line * n)
-            possible = np.minimum(*_either_side(weights, batch)) >= self.enough
+        if filled is not None:  # only the cases that really have a value make a test admissible
+            weights = np.where(known < unknown, batch.weights, 0)
+            sizes = _either_side(weights.take(order + line * n), batch)
+        possible = sizes.min(axis=1) >= self.enough
         possible[:, :-1] &= ranks[:, :-1] != ranks[:, 1:]
 
         # The highest gain leaves the least information. A tie goes to the lowest threshold.
         after[~possible] = np.inf
         least = np.minimum.reduceat(after, batch.starts, axis=1).repeat(batch.sizes, axis=1)
-        is_best = after <= least + TOLERANCE * (left + right)
-        cut = np.minimum.reduceat(np.where(is_best, np.arange(n), n), batch.starts, axis=1)
-        cut += line * n
-        left, right, admissible = left.take(cut), right.take(cut), possible.take(cut)
-        before = information(below.take(batch.ends - 1, axis=2))
+        best = np.flatnonzero(after <= least + TOLERANCE * K)
+        cut = best[best.searchsorted(line * n + batch.starts)]
+        admissible = possible.take(cut)
         removed = np.where(admissible, before - after.take(cut), 0)
-        low, high = self.numbers[ranks.take([cut, cut + 1], mode="clip")]
-        return left + right, removed, plogp(left) + plogp(right), admissible, low, high
+        low, high = self.numbers[ranks.take(cut)], self.numbers[ranks.take(cut + 1, mode="clip")]
+        return K.take(cut), removed, outcomes.take(cut), admissible, low, high
 
 
-def _either_side(weights: Floats, batch: Batch) -> tuple[Floats, Floats]:
-    """Along the last axis, the sum up to and with each case, and after it, within its node."""
+def _either_side(weights: Floats, batch: Batch) -> Floats:
+    """Within each node, the sum up to and with each case, and after it: … × sides × cases."""
     running = np.zeros((*weights.shape[:-1], weights.shape[-1] + 1))
     weights.cumsum(axis=-1, out=running[..., 1:])
-    start = running.take(batch.starts, axis=-1).repeat(batch.sizes, axis=-1)
-    end = running.take(batch.ends, axis=-1).repeat(batch.sizes, axis=-1)
-    return running[..., 1:] - start, end - running[..., 1:]
+    at_the_ends = running.take([batch.starts, batch.ends], axis=-1).repeat(batch.sizes, axis=-1)
+    return np.abs(at_the_ends - running[..., None, 1:])

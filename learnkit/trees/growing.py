@@ -16,7 +16,6 @@ from learnkit.trees.partitioning import Partitioning
 from learnkit.trees.selecting import select_tests
 from learnkit.trees.steps import Evaluated, LeafMade, Partitioned
 
-LONG_TABLE = 25_000  # rows
 Waiting = list[tuple[int, Subsets, int]]  # a node's number, its parent's subsets, and its branch
 
 
@@ -27,6 +26,7 @@ def grow(
     tree: Tree = {}
     waiting: Waiting = []
     note = Recorder(record.limit)
+    limit = limits.max_tree_nodes(len(table))
 
     def add_nodes(subsets: Subsets, parent_counts: Floats) -> None:
         """A new node for each subset: a leaf at once, or one that waits for a test."""
@@ -53,9 +53,9 @@ def grow(
                     note(LeafMade(table, number, node, cases, "no test"))
                 continue
             node, subsets = partition(number, node, test, cases)
-            children = tuple(range(len(tree), len(tree) + subsets.n_branches))
-            _check_size(children[-1] + 1, len(table), partition.letter)
-            tree[number] = node = node._replace(children=children)
+            if (size := len(tree) + subsets.n_branches) > limit:
+                raise _too_large(limit, partition.letter)
+            tree[number] = node = node._replace(children=tuple(range(len(tree), size)))
             if note:
                 note(Partitioned(table, number, node, subsets, partition.letter))
             add_nodes(subsets, node.counts)
@@ -92,12 +92,9 @@ def _record_in_reading_order(steps: list[Any], tree: Tree, record: Recorder) -> 
         record(step)
 
 
-def _check_size(nodes: int, rows: int, letter: str) -> None:
-    # Fractional cases can make more nodes than rows, so a long table gets a higher limit.
-    limit = limits.MAX_TREE_NODES * max(rows, LONG_TABLE) // LONG_TABLE
-    if nodes > limit:
-        copies = ", or partition by another letter than a, which copies cases" * (letter == "a")
-        raise ValueError(
-            f"The tree is past the limit of {limit:,} nodes. "
-            f"Raise min_weight, or drop columns with very many values{copies}."
-        )
+def _too_large(limit: int, letter: str) -> ValueError:
+    copies = ", or partition by another letter than a, which copies cases" * (letter == "a")
+    return ValueError(
+        f"The tree is past the limit of {limit:,} nodes. "
+        f"Raise min_weight, or drop columns with very many values{copies}."
+    )
