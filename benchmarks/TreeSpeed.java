@@ -10,7 +10,7 @@ import weka.core.Instances;
 
 /**
  * Times J48 for tree_speed.py. Takes a number of warm-up rounds and then ARFF files, and prints
- * the nodes and CPU seconds of each.
+ * for each the nodes, and the CPU seconds of its next fit and of the best of five.
  */
 public class TreeSpeed {
     static final int REPEATS = 5;
@@ -27,13 +27,14 @@ public class TreeSpeed {
             for (Instances table : tables) fit(table);
         }
         for (Instances table : tables) {
-            long best = Long.MAX_VALUE;
+            double[] seconds = new double[REPEATS];
             for (int repeat = 0; repeat < REPEATS; repeat++) {
                 long start = CLOCK.getCurrentThreadCpuTime();
                 fit(table);
-                best = Math.min(best, CLOCK.getCurrentThreadCpuTime() - start);
+                seconds[repeat] = (CLOCK.getCurrentThreadCpuTime() - start) / 1e9;
             }
-            System.out.println((int) fit(table).measureTreeSize() + " " + best / 1e9);
+            double best = Arrays.stream(seconds).min().getAsDouble();
+            System.out.println((int) fit(table).measureTreeSize() + " " + seconds[0] + " " + best);
         }
     }
 

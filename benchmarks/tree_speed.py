@@ -3,9 +3,10 @@
     python benchmarks/tree_speed.py path/to/weka.jar
 
 Needs a JDK (11 or later). weka.jar is in the source distribution of python-weka-wrapper3.
-Each time is CPU time on one thread: the best of five fits, then the median over the ten splits.
-Weka starts from parsed data and learnkit from a DataFrame. Java keeps getting faster as it runs,
-so Weka is timed twice: warm, after one fit of each of the 100 splits, and hot, after twenty.
+Each time is CPU time on one thread, and the median over the ten splits. Weka starts from parsed
+data and learnkit from a DataFrame. Java keeps getting faster as it runs, so Weka is timed twice:
+warm, after one fit of each of the 100 splits, and hot, after twenty. Both sides are timed on one
+fit of each split, and on the best of five in a row.
 """
 
 import argparse
@@ -53,7 +54,8 @@ def time_weka(jar: Path, training_sets: list[tuple[pd.DataFrame, pd.Series]]) ->
         runs = pd.DataFrame()
         for name, rounds in WARM_UP_ROUNDS.items():
             output = subprocess.check_output([*java, str(rounds), *files], text=True)
-            runs[["j48 nodes", name]] = pd.read_csv(io.StringIO(output), sep=" ", header=None)
+            columns = ["j48 nodes", f"{name}, one", f"{name}, best"]
+            runs[columns] = pd.read_csv(io.StringIO(output), sep=" ", header=None)
     return runs
 
 
@@ -61,10 +63,10 @@ def time_learnkit(X: pd.DataFrame, y: pd.Series) -> dict[str, float]:
     """Our nodes and seconds on one training set."""
     tree = lk.DecisionTree("rff")
     tasks = {"fit": partial(tree.fit, X, y), "trace": partial(lk.trace, tree, X, y)}
-    seconds = {
-        name: min(timeit.repeat(task, gc.enable, time.process_time, REPEATS, number=1))
-        for name, task in tasks.items()
-    }
+    seconds = {}
+    for name, task in tasks.items():
+        times = timeit.repeat(task, gc.enable, time.process_time, REPEATS, number=1)
+        seconds |= {f"{name}, one": times[0], f"{name}, best": min(times)}
     return {"nodes": tree.n_nodes_, **seconds}
 
 
@@ -77,12 +79,14 @@ def main() -> None:
     names, sets = zip(*((n, split[:2]) for n in THE_TEN for split in splits(n)), strict=True)
     runs = time_weka(jar, list(sets)).join(pd.DataFrame([time_learnkit(X, y) for X, y in sets]))
     table = runs.groupby(list(names), sort=False).median()
-    table[[*WARM_UP_ROUNDS, "fit", "trace"]] *= 1000
-    for name in WARM_UP_ROUNDS:
-        table[f"fit / {name}"] = table["fit"] / table[name]
-    table["trace / fit"] = table["trace"] / table["fit"]
-    table.loc["geometric mean"] = gmean(table)
-    print("Times in milliseconds.", table.round(2).to_string(), sep="\n")
+    for taken in ("one", "best"):
+        times = table.filter(like=taken).rename(columns=lambda name: name.split(",")[0]) * 1000
+        for name in WARM_UP_ROUNDS:
+            times[f"fit / {name}"] = times["fit"] / times[name]
+        times["trace / fit"] = times["trace"] / times["fit"]
+        times = table[["j48 nodes", "nodes"]].join(times)
+        times.loc["geometric mean"] = gmean(times)
+        print(f"Milliseconds of the {taken} fit.", times.round(2).to_string(), sep="\n")
 
 
 if __name__ == "__main__":
