@@ -8,7 +8,7 @@ def test_the_foldness_explorer(lab):
     out = lab.output(1)
     out.locator('[data-picked="S=32"]').wait_for()
 
-    out.locator("select").nth(0).select_option(label="soybean")
+    out.locator("select").nth(0).select_option("soybean")
     out.get_by_role("button", name="30%").click()
     out.locator('[data-set="soybean"][data-rate="0.3"]').wait_for()
     out.locator('[data-click="S=8"]').first.click()
@@ -19,13 +19,13 @@ def test_the_foldness_explorer(lab):
     expect(sentence).to_contain_text(f"S=8 trains 55 classifiers and scores {means['S=8']:.1f}%")
     expect(out.locator("tr.lk-picked").last).to_contain_text("76.7")  # as published for 30%
 
-    out.locator("select").nth(1).select_option(label="weighted")
+    out.locator("select").nth(1).select_option("weighted")
     out.locator('[data-rival="weighted"]').wait_for()
     out.locator('[data-click="S=2"]').last.press("Enter")
     out.locator('[data-picked="S=2"]').wait_for()
     expect(sentence).to_contain_text(f"{abs(means['weighted'] - means['S=2']):.2f} points")
 
-    out.locator("select").nth(2).select_option(label="CPU seconds")
+    out.locator("select").nth(2).select_option("CPU seconds")
     expect(out.locator("svg text", has_text="CPU seconds")).to_be_visible()
 
 

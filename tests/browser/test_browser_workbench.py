@@ -37,13 +37,13 @@ def test_from_an_upload_to_an_explained_row_and_its_python(lab):
     expect(title).to_contain_text("second.csv7 rows")  # zone is the class, and one row lacks it
     expect(bench).not_to_contain_text("first.csv")
 
-    bench.get_by_label("Class", exact=True).select_option(index=0)
+    bench.get_by_label("Class", exact=True).select_option(CLASS)
     expect(title).to_contain_text(f"8 rows · 2 attributes · 13% unknown · class: {CLASS}")
     expect(bench.locator('[data-column="1"]')).to_contain_text(SIZE)
     expect(bench.locator('[data-column="1"]')).to_contain_text("0.5 to 8.5")
     expect(page("Unknowns")).to_contain_text("6 rows of 8 are complete")
 
-    bench.get_by_label("Routine").select_option(label="fraction")
+    bench.get_by_label("Routine").select_option("fraction")
     bench.get_by_role("button", name="Fit", exact=True).click()
     expect(bench.locator('[data-page="Model"]')).to_contain_text(f"{SIZE} <= 5")
 

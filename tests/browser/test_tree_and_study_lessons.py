@@ -58,7 +58,7 @@ def test_unknowns_in_trees(lab):
 
 def test_foldness(lab):
     (explorer,) = open_lesson(lab, "09_foldness")
-    explorer.locator("select").first.select_option(label="horse-colic")
+    explorer.locator("select").first.select_option("horse-colic")
     explorer.locator('[data-set="horse-colic"]').wait_for()
     click(explorer, '[data-click="S=16"]', '[data-picked="S=16"]')
     expect(explorer.locator(".lk-narration")).to_contain_text("S=16 trains 103 classifiers")
