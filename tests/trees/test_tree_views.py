@@ -41,6 +41,16 @@ def test_nodes_keep_their_place_as_the_tree_grows():
     assert all(early <= late for early, late in zip(places, places[1:], strict=False))
 
 
+def test_a_deep_node_is_scored_beside_its_parent():
+    steps = lk.trace(lk.DecisionTree(), *lk.load("primary-tumor"))
+    board, nodes = views.storyboard(steps), steps.model.nodes_
+    parents = {child: number for number, node in nodes.items() for child in node.children}
+    for at, step in enumerate(steps):
+        if step.kind == "evaluate" and step.number:
+            shown = set(map(int, marked(board.frame(at), "node")))
+            assert {step.number, parents[step.number]} <= shown
+
+
 def test_every_node_of_a_large_tree_is_reached_by_unfolding():
     model = lk.DecisionTree(prune=True).fit(*lk.load("primary-tumor"))
     assert model.n_nodes_ > 150 > 40 > len(marked(views.view(model), "node"))

@@ -84,7 +84,10 @@ class Growth(Storyboard):
             click = f"step:{self.evaluated.get(number, decided)}"
             return Look(decided > at, number == current, number in doomed, click)
 
-        page = Page(atlas, Folds.read(pick) or Folds(atlas.page_of(current or ROOT)), UPPER - 6)
+        shown = current or ROOT
+        if step.kind == "evaluate" and current and current in atlas.children(atlas.parent[current]):
+            shown = atlas.parent[current]  # with no branches yet, it would fill its own page alone
+        page = Page(atlas, Folds.read(pick) or Folds(atlas.page_of(shown)), UPPER - 6)
         aside = crumbs(page) or el("span.lk-live", "click a node to go to its step")
         title = el("span.lk-chip", "The tree")
         return panel(title, draw(page, nodes, look), aside=aside, height=UPPER)
