@@ -28,10 +28,10 @@ def clicks(title: str, lab: Any, values: Iterable[str]) -> None:
     report(title, lab, lambda value: lab.run(partial(lab.click, value)), values)
 
 
-def presses(title: str, lab: Any, text: str) -> None:
+def presses(title: str, lab: Any, text: str, times: int = 5) -> None:
     controls = [control for row in lab.children[:-1] for control in row.children]
     [button] = [c for c in controls if isinstance(c, Button) and c.description == text]
-    report(title, lab, lambda _: button.click(), range(5))
+    report(title, lab, lambda _: button.click(), range(times))
 
 
 def main() -> None:
@@ -49,6 +49,14 @@ def main() -> None:
     presses("Missingness, one more split", lab, "One more split")
     report("Missingness, a new rate", lab, partial(setattr, lab.rate, "value"), [0.1, 0.3, 0.5])
     report("Missingness, class-blind", lab, partial(setattr, lab.sensitive, "value"), [False])
+    presses("Missingness, the whole curve", labs.missingness(X, y), "Whole curve", times=1)
+    clicks("Foldness explorer, an S", labs.foldness_explorer(), ["S=2", "S=8", "S=16"])
+    lab = labs.workbench("horse-colic")
+    presses("Workbench, the first fit", lab, "Fit", times=1)
+    choose = partial(setattr, lab.controls.variant, "value")
+    report(
+        "Workbench, a routine", lab, choose, ["ignore", "common", "fraction", "random", "anyvalue"]
+    )
 
 
 if __name__ == "__main__":
