@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from inspect import currentframe
-from itertools import takewhile
+from itertools import repeat, takewhile
 from traceback import walk_stack
 from typing import Any
 
@@ -66,7 +66,7 @@ def code_cases(X: pd.DataFrame, attributes: Sequence[Attribute]) -> Floats:
     """Code cases to classify, whose columns are in training order. An unseen value is unknown."""
     cells = np.empty((len(attributes), len(X)))
     for a, (attribute, (_, column)) in enumerate(zip(attributes, X.items(), strict=True)):
-        cells[a] = _numbers(column) if attribute.numeric else _positions(column, attribute)
+        cells[a] = _numbers(column) if attribute.numeric else _as_in_training(column, attribute)
     return cells.T
 
 
@@ -171,20 +171,18 @@ def _code_column(name: Hashable, column: pd.Series) -> tuple[Attribute, Floats]:
             return Attribute(name, numeric=False, testable=False), cells
         return Attribute(name, numeric=True), cells
 
-    codes, found = _distinct(column)
-    order = sorted(range(len(found)), key=lambda j: _sort_key(found[j]))
-    position = np.full(len(found) + 1, np.nan)  # the last entry serves code -1: unknown
-    position[order] = np.arange(len(found))
-    if "?" in found:
+    symbols, found = _symbols(column)
+    values = tuple(sorted(found, key=_sort_key))
+    cells = _positions(symbols, values)
+    if "?" in values:
         _warn_of_question_marks(name)
-    identifiers = len(found) >= 10 and len(found) > 0.9 * np.count_nonzero(codes >= 0)
+    identifiers = len(values) >= 10 and len(values) > 0.9 * np.count_nonzero(cells >= 0)
     if identifiers:
         warn(
             f"Column {name!r} looks like names or identifiers: nearly all its values differ, so "
             "it says nothing about a new row and is never tested. Drop it, or make it the index."
         )
-    values = tuple(found[j] for j in order)
-    return Attribute(name, False, values, bool(found) and not identifiers), position[codes]
+    return Attribute(name, False, values, bool(values) and not identifiers), cells
 
 
 def _sort_key(value: Any) -> tuple[bool, Any]:
@@ -194,16 +192,23 @@ def _sort_key(value: Any) -> tuple[bool, Any]:
     return (False, value) if isinstance(value, int | float) else (True, str(value))
 
 
-def _distinct(column: pd.Series) -> tuple[Ints, list[Any]]:
-    """Each cell's position among the distinct known values, or -1."""
+def _symbols(column: pd.Series) -> tuple[list[Any], list[Any]]:
+    """The cells of a symbolic column, and its distinct known values."""
+    symbols = np.asarray(column.values, dtype=object).tolist()
     try:
-        codes, found = pd.factorize(np.asarray(column.values, dtype=object))
+        distinct = dict.fromkeys(symbols)  # not a set, whose order differs from run to run
     except TypeError as error:
         raise TypeError(
             f"Column {column.name!r}: each cell of the argument must be a string, a boolean or "
             f"a number ({error})."
         ) from None
-    return codes, found.tolist()
+    return symbols, [value for value in distinct if not pd.isna(value)]
+
+
+def _positions(symbols: list[Any], values: Sequence[Any]) -> Floats:
+    """The position of each symbol among the values, or NaN if it is none of them."""
+    position = {value: float(j) for j, value in enumerate(values)}
+    return np.fromiter(map(position.get, symbols, repeat(np.nan)), float, len(symbols))
 
 
 def _numbers(column: pd.Series) -> Floats:
@@ -225,12 +230,11 @@ def _numbers(column: pd.Series) -> Floats:
     return cells
 
 
-def _positions(column: pd.Series, attribute: Attribute) -> Floats:
-    codes, found = _distinct(column)
-    position = {value: j for j, value in enumerate(attribute.values)}
-    if attribute.testable and (unseen := [value for value in found if value not in position]):
+def _as_in_training(column: pd.Series, attribute: Attribute) -> Floats:
+    (symbols, found), seen = _symbols(column), set(attribute.values)
+    if attribute.testable and (unseen := [value for value in found if value not in seen]):
         _warn_of_lookalikes(attribute, unseen)
-    return np.array([*(position.get(value, np.nan) for value in found), np.nan])[codes]
+    return _positions(symbols, attribute.values)
 
 
 def _warn_of_question_marks(name: Hashable) -> None:
