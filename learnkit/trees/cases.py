@@ -41,7 +41,8 @@ class Subsets:
         if self.spread is not None and b < self.n_branches and self.spread[b] > 0:
             weights = np.where(self.unknown, weights * self.spread[b], weights)
             here |= self.unknown
-        return Cases(rows[here], weights[here])
+        (places,) = here.nonzero()  # positions pick faster than a mask
+        return Cases(rows[places], weights[places])
 
     def class_counts(self, table: Table) -> Floats:
         """The weight of each class in each subset: branches × classes."""

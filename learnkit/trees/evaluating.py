@@ -1,11 +1,23 @@
 """The first problem: comparing tests on attributes that have different numbers of unknowns."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from learnkit.arithmetic import Floats, midpoint
+from learnkit.arithmetic import TOLERANCE, Floats, midpoint
 from learnkit.table import Table
-from learnkit.trees.counting import Batch, Counter, Tally, plogp
+from learnkit.trees.counting import Batch, Counter, Known, plogp
 from learnkit.trees.values import most_common_number, most_common_value
+
+
+class Tally(NamedTuple):
+    """How the best test on each attribute scores. Each is attributes × nodes."""
+
+    gain: Floats  # 0 if the test is not admissible
+    split: Floats  # the split information
+    admissible: Floats  # 1 or 0
+    low: Floats  # a numeric test cuts between these two values
+    high: Floats
 
 
 class Evaluating:
@@ -21,23 +33,22 @@ class Evaluating:
 
     def ignore(self, batch: Batch) -> Tally:
         """i: ignore the cases with A unknown."""
-        return self.counter.tally(batch)
+        return _tally(self.counter.known(batch))
 
     def reduce(self, batch: Batch) -> Tally:
         """r: reduce the gain by the share of unknowns, and count them as one more outcome."""
-        known = self.counter.tally(batch)
-        known_or_not = -plogp(known.share) - plogp(1 - known.share)
-        return known._replace(
-            gain=known.share * known.gain, split=known.share * known.split + known_or_not
-        )
+        known, W = self.counter.known(batch), np.add.reduceat(batch.weights, batch.starts)
+        unknown = np.abs(W - known.weight)  # abs, because rounding can leave K a hair above W
+        # The bits removed are K × gain, so sharing them among W cases gives K/W × gain.
+        return _tally(known._replace(weight=W, outcomes=known.outcomes + plogp(unknown)))
 
     def shapiro(self, batch: Batch) -> Tally:
         """s: first fill in A as the tree for A predicts it from the other attributes."""
-        return self.counter.tally(batch, self._filled(batch, self.guessed))
+        return _tally(self.counter.known(batch, self._filled(batch, self.guessed)))
 
     def common(self, batch: Batch) -> Tally:
         """c: first fill in A with its most common value at the node."""
-        return self.counter.tally(batch, self._filled(batch, None))
+        return _tally(self.counter.known(batch, self._filled(batch, None)))
 
     def _filled(self, batch: Batch, guessed: Floats | None) -> Floats:
         """A copy of the cells, attributes × cases, filled with guesses or most common values."""
@@ -57,6 +68,14 @@ class Evaluating:
                 filling = np.array([most_common_value(by_value)])
             column[unknown] = _nearest(known, filling) if attribute.numeric else filling
         return cells
+
+
+def _tally(known: Known) -> Tally:
+    """Gain and split information are bits per case."""
+    weight, removed, outcomes, admissible, low, high = known
+    cases = np.maximum(weight, TOLERANCE)
+    gain = np.maximum(removed, 0) * admissible / cases
+    return Tally(gain, (plogp(weight) - outcomes) / cases, admissible, low, high)
 
 
 def _nearest(known: Floats, filling: Floats) -> Floats:

@@ -26,7 +26,7 @@ class Question(NamedTuple):
     def outcomes(self, values: Floats) -> Ints:
         """The outcome for each value of the attribute."""
         if self.attribute.numeric:
-            return np.where(np.isnan(values), 2, values > self.threshold)
+            return np.array([self.threshold, np.inf]).searchsorted(values)  # NaN sorts last
         return np.fmin(values, self.n_outcomes).astype(np.intp)  # fmin passes over NaN
 
     def answer(self, outcome: int) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from learnkit.arithmetic import TOLERANCE, Floats, midpoint
 from learnkit.table import Table
-from learnkit.trees.counting import Tally
+from learnkit.trees.evaluating import Tally
 from learnkit.trees.nodes import Question
 
 GAIN_SLACK = 0.001  # how far below the mean gain a test may still compete
@@ -26,13 +26,12 @@ def select_tests(tally: Tally, table: Table) -> Iterator[Question | None]:
 
 def gain_ratio(tally: Tally) -> Floats:
     """Gain over split information, or 0 if the test is not admissible."""
-    return tally.admissible * tally.gain / np.maximum(tally.split, TOLERANCE)
+    return tally.gain / np.maximum(tally.split, TOLERANCE)
 
 
 def mean_gain(tally: Tally) -> Floats:
     """The mean gain of each node's admissible tests."""
-    total, tests = (tally.admissible * tally.gain).sum(axis=0), tally.admissible.sum(axis=0)
-    return total / np.maximum(tests, 1)
+    return tally.gain.sum(axis=0) / np.maximum(tally.admissible.sum(axis=0), 1)
 
 
 def best_test(tally: Tally, table: Table, a: int, node: int) -> Question:

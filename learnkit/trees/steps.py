@@ -12,7 +12,7 @@ from learnkit.arithmetic import TOLERANCE, Floats, amount, plural
 from learnkit.table import Table, counts_text
 from learnkit.tracing import Step
 from learnkit.trees.cases import Cases, Subsets
-from learnkit.trees.counting import Tally
+from learnkit.trees.evaluating import Tally
 from learnkit.trees.nodes import ROOT, Node, Question, Tree
 from learnkit.trees.selecting import best_test, mean_gain, verdicts
 

@@ -9,7 +9,7 @@ import pandas as pd
 import learnkit as lk
 from learnkit.coding import code_table
 from learnkit.course.exercise import Mistake, Question, Task
-from learnkit.trees.counting import Tally
+from learnkit.trees.evaluating import Tally
 from learnkit.trees.selecting import select_tests
 
 
@@ -24,7 +24,7 @@ def winner_of_four():
     gain, split = np.array([[0.50, 0.12, 0.36, 0.26], [2.5, 0.3, 1.2, 0.8]])[:, :, None]
     ones = np.ones_like(gain)
     table = code_table(pd.DataFrame({name: ["no", "yes"] for name in "ABCD"}), ["no", "yes"])
-    (test,) = select_tests(Tally(ones, gain, split, ones > 0, ones, ones), table)
+    (test,) = select_tests(Tally(gain, split, ones, ones, ones), table)
     return test and test.attribute.name
 
 
