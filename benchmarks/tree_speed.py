@@ -6,7 +6,8 @@ Needs a JDK (11 or later). weka.jar is in the source distribution of python-weka
 Each time is CPU time on one thread, and the median over the ten splits. Weka starts from parsed
 data and learnkit from a DataFrame. Java keeps getting faster as it runs, so Weka is timed twice:
 warm, after one fit of each of the 100 splits, and hot, after twenty. Both sides are timed on one
-fit of each split, and on the best of five in a row.
+fit of each split, and on the best of five in a row. The ratio differs much from run to run, so
+the script makes nine, each with a new Java process, and gives their median and range.
 """
 
 import argparse
@@ -22,11 +23,12 @@ from pathlib import Path
 import pandas as pd
 from protocol import THE_TEN, splits
 from scipy.stats import gmean
+from tqdm import trange
 
 import learnkit as lk
 from learnkit.coding import code_table
 
-REPEATS = 5
+RUNS, REPEATS = 9, 5
 WARM_UP_ROUNDS = {"warm": 1, "hot": 20}
 
 
@@ -70,23 +72,35 @@ def time_learnkit(X: pd.DataFrame, y: pd.Series) -> dict[str, float]:
     return {"nodes": tree.n_nodes_, **seconds}
 
 
+def one_run(jar: Path) -> pd.DataFrame:
+    """A row for each set and their geometric mean: nodes, milliseconds, and ratios of time."""
+    names, sets = zip(*((n, split[:2]) for n in THE_TEN for split in splits(n)), strict=True)
+    fits = time_weka(jar, list(sets)).join(pd.DataFrame([time_learnkit(X, y) for X, y in sets]))
+    medians, tables = fits.groupby(list(names), sort=False).median(), {}
+    for taken in ("one", "best"):
+        times = medians.filter(like=taken).rename(columns=lambda name: name.split(",")[0]) * 1000
+        for name in WARM_UP_ROUNDS:
+            times[f"fit / {name}"] = times["fit"] / times[name]
+        times["trace / fit"] = times["trace"] / times["fit"]
+        tables[taken] = table = medians[["j48 nodes", "nodes"]].join(times)
+        table.loc["geometric mean"] = gmean(table)
+    return pd.concat(tables, names=["taken", "set"])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("jar", type=Path, help="the path of weka.jar")
     jar = parser.parse_args().jar
     if not jar.is_file():
         parser.error(f"{jar} is not a file")
-    names, sets = zip(*((n, split[:2]) for n in THE_TEN for split in splits(n)), strict=True)
-    runs = time_weka(jar, list(sets)).join(pd.DataFrame([time_learnkit(X, y) for X, y in sets]))
-    table = runs.groupby(list(names), sort=False).median()
-    for taken in ("one", "best"):
-        times = table.filter(like=taken).rename(columns=lambda name: name.split(",")[0]) * 1000
-        for name in WARM_UP_ROUNDS:
-            times[f"fit / {name}"] = times["fit"] / times[name]
-        times["trace / fit"] = times["trace"] / times["fit"]
-        times = table[["j48 nodes", "nodes"]].join(times)
-        times.loc["geometric mean"] = gmean(times)
-        print(f"Milliseconds of the {taken} fit.", times.round(2).to_string(), sep="\n")
+    runs = pd.concat(one_run(jar) for _ in trange(RUNS, desc="Runs"))
+    for taken, rows in runs.groupby("taken", sort=False):
+        medians = rows.groupby("set", sort=False).median()
+        ratios = rows.xs("geometric mean", level="set").filter(like="/")
+        print(f"Milliseconds of the {taken} fit: the median of {RUNS} runs.")
+        print(medians.round(2).to_string(), "The geometric mean in each run, sorted:", sep="\n")
+        for name, ratio in ratios.items():
+            print(f"{name:>14}", *(f"{each:5.2f}" for each in sorted(ratio)))
 
 
 if __name__ == "__main__":
