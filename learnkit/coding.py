@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from inspect import currentframe
-from itertools import repeat, takewhile
+from itertools import count, filterfalse, repeat, takewhile
 from traceback import walk_stack
 from typing import Any
 
@@ -202,12 +202,12 @@ def _symbols(column: pd.Series) -> tuple[list[Any], list[Any]]:
             f"Column {column.name!r}: each cell of the argument must be a string, a boolean or "
             f"a number ({error})."
         ) from None
-    return symbols, [value for value in distinct if not pd.isna(value)]
+    return symbols, list(filterfalse(pd.isna, distinct))
 
 
 def _positions(symbols: list[Any], values: Sequence[Any]) -> Floats:
     """The position of each symbol among the values, or NaN if it is none of them."""
-    position = {value: float(j) for j, value in enumerate(values)}
+    position = dict(zip(values, count(0.0)))
     return np.fromiter(map(position.get, symbols, repeat(np.nan)), float, len(symbols))
 
 
