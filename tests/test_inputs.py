@@ -55,6 +55,15 @@ def test_text_is_symbolic_whatever_its_dtype(learner):
     assert re.search(r"c = (2|10)\b", str(first_model(learner)))
 
 
+def test_every_spelling_of_unknown_is_the_same_unknown(learner):
+    gaps = [None, np.nan, float("nan"), np.float32("nan"), pd.NA, pd.NaT]
+    mixed = table(c=pd.Series(["p", "q"] * 4 + gaps, dtype=object))
+    plain, y = table(c=["p", "q"] * 4 + [None] * 6), list("ab") * 4 + list("aaaaab")
+    expected = learner.fit(plain, y).predict_proba(plain)
+    assert first_model(learner.fit(mixed, y)).attributes_[0].values == ("p", "q")
+    np.testing.assert_array_equal(learner.predict_proba(mixed), expected)
+
+
 @pytest.mark.parametrize("dtype", [object, "boolean"])
 def test_booleans_are_one_attribute_with_two_values(learner, dtype):
     learner.fit(table(wet=[True, True, False, False] * 2), list("aabb") * 2)
