@@ -231,9 +231,11 @@ def _numbers(column: pd.Series) -> Floats:
 
 
 def _as_in_training(column: pd.Series, attribute: Attribute) -> Floats:
-    (symbols, found), seen = _symbols(column), set(attribute.values)
-    if attribute.testable and (unseen := [value for value in found if value not in seen]):
-        _warn_of_lookalikes(attribute, unseen)
+    symbols, found = _symbols(column)
+    if attribute.testable:
+        seen = set(attribute.values)
+        if unseen := [value for value in found if value not in seen]:
+            _warn_of_lookalikes(attribute, unseen)
     return _positions(symbols, attribute.values)
 
 
