@@ -145,8 +145,7 @@ class Counter:
 
 def _either_side(weights: Floats, batch: Batch) -> Floats:
     """Within each node, the sum up to and with each case, and after it: sides × … × cases."""
-    running = weights.cumsum(axis=-1)
-    ends = np.zeros((2, *weights.shape[:-1], len(batch.nodes)))  # at each node's start and end
-    ends[1] = running.take(batch.ends - 1, axis=-1)
-    ends[0, ..., 1:] = ends[1, ..., :-1]
-    return np.abs(ends.repeat(batch.sizes, axis=-1) - running)
+    running = np.zeros((*weights.shape[:-1], weights.shape[-1] + 1))
+    weights.cumsum(axis=-1, out=running[..., 1:])
+    at_the_ends = np.array([running.take(batch.starts, axis=-1), running.take(batch.ends, axis=-1)])
+    return np.abs(at_the_ends.repeat(batch.sizes, axis=-1) - running[..., 1:])
