@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from learnkit.assessing.validation import Verdict, fold_predictions, splitter
 from learnkit.cli.flags import in_flags
 from learnkit.cli.terminal import visible
 from learnkit.core.arithmetic import exact, plural
 from learnkit.core.new_cases import check_labels
 from learnkit.core.progress import watch
-from learnkit.core.validation import Verdict, fold_predictions, splitter
 
 WIDTH = 100  # characters
 MISTAKES_LISTED = 10

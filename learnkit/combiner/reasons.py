@@ -15,7 +15,7 @@ from learnkit.core.arithmetic import first_max
 from learnkit.core.explanation import Reason
 from learnkit.core.learner import Learner
 from learnkit.core.messages import quietly
-from learnkit.rules.model import Fired
+from learnkit.rules.model.fitted import Fired
 
 
 def reasons_of(judge: Judge, base: Classifiers, case: pd.DataFrame) -> list[Reason]:

@@ -3,7 +3,7 @@
 from learnkit.course.checking import add_exercise, check, hint, solution
 from learnkit.course.exercise import Mistake, Question, Task
 from learnkit.course.feedback import source
-from learnkit.course.worksheets import worksheet
+from learnkit.course.homework.worksheets import worksheet
 
 __all__ = [
     "Mistake",

@@ -1,13 +1,14 @@
 """Checking an answer, and asking for a hint or the solution."""
 
+import sys
 from difflib import get_close_matches
 from functools import cache
-from importlib import import_module
-from pkgutil import iter_modules
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
 from typing import Any
 
+from learnkit.core.datasets import bundled
 from learnkit.core.parameters import check_number
-from learnkit.course import exercises
 from learnkit.course.exercise import Exercise
 from learnkit.course.feedback import Feedback, Listing
 
@@ -17,8 +18,17 @@ _ADDED: dict[str, Exercise] = {}
 @cache
 def all_exercises() -> dict[str, Exercise]:
     """The exercises of every bundled lesson, by name."""
-    lessons = [f"{exercises.__name__}.{found.name}" for found in iter_modules(exercises.__path__)]
-    return {e.name: e for lesson in lessons for e in import_module(lesson).EXERCISES}
+    files = sorted((bundled("lessons") / "exercises").glob("*.py"))
+    return {exercise.name: exercise for file in files for exercise in exercises_in(file)}
+
+
+def exercises_in(file: Path) -> list[Exercise]:
+    """Run a file, and take what it lists as EXERCISES."""
+    spec = spec_from_file_location(f"exercises.{file.stem}", file)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = module_from_spec(spec)  # `inspect` finds solutions there
+    spec.loader.exec_module(module)
+    return module.EXERCISES
 
 
 def add_exercise(exercise: Exercise) -> None:

@@ -14,10 +14,10 @@ from learnkit.keeping.plain import plain, restored
 from learnkit.rules import Routine
 from learnkit.rules.engine.treatment import Treatment
 from learnkit.rules.holes import Frequencies
-from learnkit.rules.model import RuleModel
+from learnkit.rules.model.fitted import RuleModel
 from learnkit.rules.rule import Rule, Selector
 from learnkit.trees import DecisionTree
-from learnkit.trees.nodes import ROOT, Node, Question, Tree
+from learnkit.trees.model.nodes import ROOT, Node, Question, Tree
 from learnkit.trees.packages import as_package
 
 Data = dict[str, Any]

@@ -14,8 +14,8 @@ the recorded steps, and engine/, which makes counting quick.
 """
 
 from learnkit.rules.cn4 import CN4
-from learnkit.rules.model import RuleModel
+from learnkit.rules.model.fitted import RuleModel
+from learnkit.rules.model.rule_list import RuleList
 from learnkit.rules.routines import BRUHAS_SIX, ROUTINES, Routine
-from learnkit.rules.rule_list import RuleList
 
 __all__ = ["BRUHAS_SIX", "CN4", "ROUTINES", "Routine", "RuleList", "RuleModel"]

@@ -10,7 +10,7 @@ from learnkit.core.table import Table
 from learnkit.core.tracing import Recorder
 from learnkit.rules.covering import Learned, default_rule, learn_ordered, learn_unordered
 from learnkit.rules.evaluation import EVALUATIONS, Evaluation, critical_value
-from learnkit.rules.model import RuleModel
+from learnkit.rules.model.fitted import RuleModel
 from learnkit.rules.pruning import learn_pruned
 from learnkit.rules.routines import Routine
 from learnkit.rules.search import BeamSearch

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from learnkit.core.arithmetic import TOLERANCE, Floats
-from learnkit.trees.cases import NO_ROUTE, Cases, Subsets
+from learnkit.trees.engine.cases import NO_ROUTE, Cases, Subsets
 from learnkit.trees.letters import Fork, Letter, Route
-from learnkit.trees.nodes import ROOT, Question, Tree
+from learnkit.trees.model.nodes import ROOT, Question, Tree
 
 
 class Visit(NamedTuple):

@@ -8,12 +8,12 @@ import numpy as np
 
 from learnkit.core.arithmetic import Floats
 from learnkit.core.table import Attribute
-from learnkit.trees.cases import Cases, Training
-from learnkit.trees.counting import Counter
+from learnkit.trees.engine.cases import Cases, Training
+from learnkit.trees.engine.counting import Counter
+from learnkit.trees.engine.values import most_common, nearest
 from learnkit.trees.information import gain, split_information
 from learnkit.trees.letters import Letter
 from learnkit.trees.selecting import Scores
-from learnkit.trees.values import most_common, nearest
 
 
 class Gaps(NamedTuple):

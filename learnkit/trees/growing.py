@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from learnkit.core.arithmetic import TOLERANCE
-from learnkit.trees.cases import Cases, Subsets, Training, Waiting
+from learnkit.trees.engine.cases import Cases, Subsets, Training, Waiting
 from learnkit.trees.evaluating import Evaluating
-from learnkit.trees.nodes import Node
+from learnkit.trees.model.nodes import Node
 from learnkit.trees.partitioning import Partitioning
 from learnkit.trees.selecting import Scores, select_tests
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from learnkit.core.arithmetic import Floats, Ints
-from learnkit.trees.nodes import Question
+from learnkit.trees.model.nodes import Question
 
 
 class Letter:

@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from learnkit.trees.cases import Cases, Subsets, Training
+from learnkit.trees.engine.cases import Cases, Subsets, Training
 from learnkit.trees.letters import Fork, Letter, Route
-from learnkit.trees.nodes import Node, Question
+from learnkit.trees.model.nodes import Node, Question
 
 
 class Partitioning(Letter):

@@ -8,8 +8,8 @@ from scipy.special import ndtri
 from learnkit.core import progress
 from learnkit.core.arithmetic import Floats, first_max
 from learnkit.core.tracing import Recorder
-from learnkit.trees.cases import Cases, Training
-from learnkit.trees.nodes import ROOT, Node, Tree
+from learnkit.trees.engine.cases import Cases, Training
+from learnkit.trees.model.nodes import ROOT, Node, Tree
 from learnkit.trees.partitioning import Partitioning
 from learnkit.trees.steps import Pruned, Rival
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from learnkit.core.arithmetic import TOLERANCE, midpoint
 from learnkit.core.table import Attribute
-from learnkit.trees.nodes import Question
+from learnkit.trees.model.nodes import Question
 
 GAIN_SLACK = 0.001  # how far below the mean gain a test may still compete
 BETTER = 1e-6  # by how much a ratio must beat that of an earlier column, or 0

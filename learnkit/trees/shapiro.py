@@ -12,8 +12,8 @@ from learnkit.core import limits
 from learnkit.core.arithmetic import Floats, first_max
 from learnkit.core.table import Table
 from learnkit.core.tracing import SILENT
-from learnkit.trees.nodes import Question
-from learnkit.trees.values import equal_frequency
+from learnkit.trees.engine.values import equal_frequency
+from learnkit.trees.model.nodes import Question
 
 if TYPE_CHECKING:
     from learnkit.trees.tree import DecisionTree

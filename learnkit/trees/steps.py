@@ -11,9 +11,9 @@ import pandas as pd
 from learnkit.core.arithmetic import TOLERANCE, Floats, amount, fixed, plural
 from learnkit.core.table import Table, counts_text
 from learnkit.core.tracing import Step
-from learnkit.trees.cases import Cases, Subsets, Training
+from learnkit.trees.engine.cases import Cases, Subsets, Training
 from learnkit.trees.evaluating import Evaluating
-from learnkit.trees.nodes import ROOT, Node, Question
+from learnkit.trees.model.nodes import ROOT, Node, Question
 from learnkit.trees.partitioning import Partitioning
 from learnkit.trees.selecting import BETTER, GAIN_SLACK, Scores, select_tests
 

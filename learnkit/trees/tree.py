@@ -16,12 +16,13 @@ from learnkit.core.reporting import Decider, Readable
 from learnkit.core.sql import Program
 from learnkit.core.table import Table
 from learnkit.core.tracing import Recorder
-from learnkit.trees import inspecting, reading, steps
-from learnkit.trees.assembling import assemble
-from learnkit.trees.cases import Training
+from learnkit.trees import steps
 from learnkit.trees.classifying import Classifying, Visit
+from learnkit.trees.engine.assembling import assemble
+from learnkit.trees.engine.cases import Training
 from learnkit.trees.growing import grow
-from learnkit.trees.nodes import ROOT
+from learnkit.trees.model import inspecting, wording
+from learnkit.trees.model.nodes import ROOT
 from learnkit.trees.packages import as_package
 from learnkit.trees.pruning import prune
 from learnkit.trees.shapiro import fill_in, grow_attribute_trees, guess
@@ -127,7 +128,7 @@ class DecisionTree(Readable):
         'IF outlook = rainy and windy = FALSE THEN play = yes'
         """
         check_is_fitted(self)
-        return reading.as_rules(self)
+        return wording.as_rules(self)
 
     def descend(self, X: Any, letter: Classifying | None = None) -> Iterator[Visit]:
         """Send all the rows of X down the tree at once, and tell of each node that they reach.
@@ -211,7 +212,7 @@ class DecisionTree(Readable):
         return self._proba(self._cells(cases))
 
     def _reasons(self, case: pd.DataFrame) -> Iterator[Reason]:
-        return reading.reasons(self, case)
+        return wording.reasons(self, case)
 
     def _deciders(self, cells: Floats) -> Iterator[Decider]:
         return inspecting.deciders(self, cells)
@@ -220,4 +221,4 @@ class DecisionTree(Readable):
         return inspecting.as_sql(self)
 
     def _text(self) -> str:
-        return reading.as_text(self)
+        return wording.as_text(self)

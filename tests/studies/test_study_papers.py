@@ -11,7 +11,7 @@ from learnkit.core.datasets import bundled
 from learnkit.studies import foldness, packages
 from learnkit.studies.quinlan_sets import LED_SETS, LED_TEST_CASES, LIT, SETS
 
-STALE = "The shipped results are stale. docs/studies.md says how to remake them."
+STALE = "The shipped results are stale. docs/results.md#studies says how to remake them."
 ROUTINES = ["ignore", "missing", "common", "fraction", "random", "anyvalue"]
 COMBINERS = ["S=2", "S=4", "S=8", "S=16", "S=32", "weighted", "vote", "select"]
 BRUHA_SETS = ["soybean", "breast-cancer", "horse-colic", "new-thyroid"]

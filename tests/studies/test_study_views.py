@@ -14,7 +14,7 @@ from picture_reading import soup
 
 import learnkit as lk
 from learnkit import views
-from learnkit.labs.foldness_lab import foldness_explorer
+from learnkit.labs.foldness_lab.lab import foldness_explorer
 from learnkit.studies import FoldnessStudy
 
 NAMES = ["$x_1$", '<b>&"x"', "_größe", r"$\nosuch$"]

@@ -8,8 +8,8 @@ import pytest
 from tree_tables import blanked_weather, table
 
 import learnkit as lk
+from learnkit.trees.engine.values import equal_frequency, most_common_number
 from learnkit.trees.pruning import expected_errors
-from learnkit.trees.values import equal_frequency, most_common_number
 
 
 def H(*weights):

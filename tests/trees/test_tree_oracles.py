@@ -10,7 +10,7 @@ from literal_tree import LiteralTree
 from tree_tables import random_table, shape
 
 import learnkit as lk
-from learnkit.trees import counting
+from learnkit.trees.engine import counting
 from learnkit.trees.packages import PACKAGES
 
 HERE = Path(__file__).parent

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from typing import Any
 
-from learnkit.views.worksheets.paper import Blank
+from learnkit.course.homework.sheets.paper import Blank
 
 CLOSE = 0.0051  # two decimals are enough
 SIGNS = {"≤": "<=", "≥": ">=", "≠": "!=", "<>": "!=", "==": "=", "⁄": "/"}

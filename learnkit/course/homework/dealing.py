@@ -18,12 +18,12 @@ from learnkit.core.messages import quietly
 from learnkit.core.tracing import Trace, trace
 from learnkit.course.homework.folder import Homework
 from learnkit.course.homework.roster import Student
-from learnkit.course.seeded_tables import seeded_table
-from learnkit.course.worksheets import checked_trace, set_out
+from learnkit.course.homework.seeded_tables import seeded_table
+from learnkit.course.homework.sheets.paper import Paper
+from learnkit.course.homework.sheets.parts import hidden_column, new_case
+from learnkit.course.homework.worksheets import checked_trace, set_out
 from learnkit.rules import CN4
 from learnkit.trees import DecisionTree
-from learnkit.views.worksheets.paper import Paper
-from learnkit.views.worksheets.parts import hidden_column, new_case
 
 # Our guess at the minutes that a student needs. It has not been measured in a class.
 MINUTES = {"answer": 0.25, "candidate": 0.08, "gain": 2.0}

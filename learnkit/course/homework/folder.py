@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from learnkit.core.writing import write_whole
-from learnkit.views.worksheets.pages import form_page, key_page
-from learnkit.views.worksheets.paper import Blank, Grid, Paper, Part
+from learnkit.course.homework.sheets.pages import form_page, key_page
+from learnkit.course.homework.sheets.paper import Blank, Grid, Paper, Part
 
 RECORD = "homework.json"
 FORMAT, ANSWERS_FORMAT = "learnkit homework", "learnkit answers"

@@ -14,9 +14,9 @@ from learnkit.core.arithmetic import plural
 from learnkit.core.writing import write_whole
 from learnkit.course.homework.answers import is_right
 from learnkit.course.homework.folder import ANSWERS_FORMAT, VERSION, Assignment, Homework
+from learnkit.course.homework.sheets.pages import marked_page, report_page
+from learnkit.course.homework.sheets.paper import Place
 from learnkit.readers.spreadsheet import csv_bytes
-from learnkit.views.worksheets.pages import marked_page, report_page
-from learnkit.views.worksheets.paper import Place
 
 Problem = tuple[str, str, str]  # its kind, its file or student, and the reason
 

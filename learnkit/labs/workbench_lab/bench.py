@@ -12,7 +12,7 @@ from learnkit.core.datasets import catalog
 from learnkit.core.messages import warn, worded
 from learnkit.core.tracing import trace
 from learnkit.keeping import model_text
-from learnkit.labs.inspector_lab import Handles
+from learnkit.labs.inspector_lab.lab import Handles
 from learnkit.labs.workbench_lab import pages
 from learnkit.labs.workbench_lab.choices import Choices, Source, heard
 from learnkit.labs.workbench_lab.controls import Controls, spell

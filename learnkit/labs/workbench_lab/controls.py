@@ -10,10 +10,10 @@ from ipywidgets import Checkbox, Dropdown, IntText, Layout, Text, Widget
 from learnkit.core.datasets import catalog
 from learnkit.core.messages import Option
 from learnkit.labs.workbench_lab.choices import ENCODINGS, SEPARATORS, Choices, Source, sheets_of
+from learnkit.labs.workbench_lab.columns import KINDS
 from learnkit.labs.workbench_lab.data import Data
 from learnkit.labs.workbench_lab.learners import FAMILIES, Recipe, variants
 from learnkit.labs.workbench_lab.transfer import MAX_UPLOAD_BYTES, Upload
-from learnkit.views.labs.workbench_columns import KINDS
 
 UPLOAD_NOTE = f"Up to {MAX_UPLOAD_BYTES / 1e6:g} MB, or a path:"
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".arff", ".tab", ".data")

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from learnkit.core.messages import message_of, refusal, warn, worded
-from learnkit.labs.editing import Editor
+from learnkit.labs.inspector_lab.editing import Editor
 from learnkit.labs.workbench_lab.choices import Choices, Source
 from learnkit.labs.workbench_lab.data import Cases, Data, read_cases, read_data
 from learnkit.labs.workbench_lab.learners import Recipe, Trial

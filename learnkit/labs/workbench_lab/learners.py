@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from learnkit.assessing.validation import fold_predictions, splitter
 from learnkit.combiner import MetaCombiner
 from learnkit.combiner.judges import WEIGHINGS
 from learnkit.core.messages import Message, message_of, quietly
-from learnkit.core.validation import fold_predictions, splitter
-from learnkit.labs.editing import Editor
+from learnkit.labs.inspector_lab.editing import Editor
 from learnkit.labs.workbench_lab.choices import heard
 from learnkit.labs.workbench_lab.data import Cases, Data
 from learnkit.readers.predictions import predictions

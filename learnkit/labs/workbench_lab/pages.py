@@ -6,14 +6,15 @@ from typing import Any
 from markupsafe import Markup
 
 from learnkit import views
+from learnkit.assessing.validation import Verdict
 from learnkit.core.messages import options_of, worded
-from learnkit.core.validation import Verdict
+from learnkit.labs.pattern_lab.picture import pattern_view
+from learnkit.labs.workbench_lab import pictures as workbench
+from learnkit.labs.workbench_lab.columns import columns_table, summary
 from learnkit.labs.workbench_lab.controls import spell
 from learnkit.labs.workbench_lab.desk import Desk
-from learnkit.views.labs import actions, workbench
-from learnkit.views.labs.unknown_pattern import pattern_view
-from learnkit.views.labs.workbench import Rival, invitation
-from learnkit.views.labs.workbench_columns import columns_table, summary
+from learnkit.labs.workbench_lab.pictures import Rival, invitation
+from learnkit.views.kit import actions
 
 OF_MODEL = ("Model", "Inspect", "Steps", "Explain", "Predict")  # the pages that need a fit
 PAGES = ("Columns", "Unknowns", "Compare", *OF_MODEL, "Python")

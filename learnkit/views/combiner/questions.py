@@ -15,7 +15,7 @@ from learnkit.core.messages import quietly
 from learnkit.core.table import Table
 from learnkit.core.tracing import Trace
 from learnkit.rules import CN4
-from learnkit.rules.model import Fired
+from learnkit.rules.model.fitted import Fired
 from learnkit.views.combiner.levels import judge_picture
 from learnkit.views.combiner.panels import meta_object
 from learnkit.views.explanations.chain import case_table

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from learnkit.core.arithmetic import amount, plural
 from learnkit.core.explanation import Explanation, Reason
 from learnkit.rules.classifying import decision
-from learnkit.rules.model import Fired
+from learnkit.rules.model.fitted import Fired
 from learnkit.views.kit.markup import el, join, percent
 from learnkit.views.kit.palette import chip, colour, glyph
 from learnkit.views.kit.pieces import (

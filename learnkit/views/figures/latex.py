@@ -10,7 +10,7 @@ from learnkit.core.table import counts_text
 from learnkit.rules import RuleModel
 from learnkit.rules.rule import complex_text
 from learnkit.trees import DecisionTree
-from learnkit.trees.nodes import path_text, walk
+from learnkit.trees.model.nodes import path_text, walk
 
 SIGNS = {" <= ": r" $\leq$ ", " != ": r" $\neq$ ", " < ": " $<$ ", " > ": " $>$ "}
 LETTERS = {letter: "\\" + letter for letter in "_%&#${}"} | {

@@ -18,7 +18,7 @@ from learnkit.core.table import Table
 from learnkit.rules import RuleModel
 from learnkit.studies.study import Study
 from learnkit.trees import DecisionTree
-from learnkit.trees.nodes import ROOT
+from learnkit.trees.model.nodes import ROOT
 from learnkit.trees.steps import size_text
 from learnkit.views.combiner.database import Focus, layout
 from learnkit.views.combiner.meta_objects import MetaObjects

@@ -104,8 +104,10 @@ def percent(share: float, decimals: int = 0) -> str:
 
 @cache
 def stylesheet() -> str:
-    """The kit's .css files, then every other one of the views."""
-    files = sorted(KIT.parent.rglob("*.css"), key=lambda file: (file.parent != KIT, file))
+    """The kit's .css files, then those that stand beside the other pictures."""
+    folders = [KIT.parents[1] / name for name in ("views", "labs", "course/homework")]
+    files = [file for folder in folders for file in sorted(folder.rglob("*.css"))]
+    files.sort(key=lambda file: file.parent != KIT)
     return "\n".join(file.read_text(encoding="utf-8") for file in files)
 
 

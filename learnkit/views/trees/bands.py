@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from learnkit.core.arithmetic import TOLERANCE, amount, plural
 from learnkit.trees import Classifying, DecisionTree
-from learnkit.trees.nodes import ROOT
+from learnkit.trees.model.nodes import ROOT
 from learnkit.views.kit.markup import el, join, short, svg
 from learnkit.views.kit.palette import colour
 from learnkit.views.trees.boxes import HEIGHT, box, box_width, in_words, label_element, tooltip

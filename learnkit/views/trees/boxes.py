@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from learnkit.core.arithmetic import amount
 from learnkit.core.table import counts_text
-from learnkit.trees.nodes import Node, Question
+from learnkit.trees.model.nodes import Node, Question
 from learnkit.views.kit.markup import el, join
 from learnkit.views.kit.palette import colour, mark
 

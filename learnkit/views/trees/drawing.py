@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from learnkit.core.arithmetic import plural
 from learnkit.core.table import counts_text
-from learnkit.trees.nodes import ROOT, Node
+from learnkit.trees.model.nodes import ROOT, Node
 from learnkit.views.kit.markup import el, join, short, svg
 from learnkit.views.kit.pieces import muted, note
 from learnkit.views.trees.boxes import (

@@ -4,7 +4,7 @@ from markupsafe import Markup
 from sklearn.utils.validation import check_is_fitted
 
 from learnkit.trees import DecisionTree
-from learnkit.trees.nodes import ROOT
+from learnkit.trees.model.nodes import ROOT
 from learnkit.trees.steps import size_text
 from learnkit.views.kit.markup import el, join
 from learnkit.views.kit.pieces import heading, note, stack

@@ -11,9 +11,9 @@ from learnkit.core.arithmetic import TOLERANCE, Floats, amount, first_max, fixed
 from learnkit.core.coding import code_cases
 from learnkit.core.messages import quietly
 from learnkit.trees import Classifying, DecisionTree
-from learnkit.trees.nodes import ROOT, Path, path_text
+from learnkit.trees.model.nodes import ROOT, Path, path_text
+from learnkit.trees.model.wording import what_it_did
 from learnkit.trees.packages import LETTERS
-from learnkit.trees.reading import what_it_did
 from learnkit.views.kit.markup import el, join, percent
 from learnkit.views.kit.palette import chip, glyph
 from learnkit.views.kit.pieces import (

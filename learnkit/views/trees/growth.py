@@ -12,7 +12,7 @@ from markupsafe import Markup
 from learnkit.core.arithmetic import amount, fixed, plural
 from learnkit.core.tracing import Trace
 from learnkit.trees import DecisionTree
-from learnkit.trees.nodes import ROOT, Node, numbers_below
+from learnkit.trees.model.nodes import ROOT, Node, numbers_below
 from learnkit.views.kit.asking import StepQuestion
 from learnkit.views.kit.examples import examples
 from learnkit.views.kit.markup import el, join

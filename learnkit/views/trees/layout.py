@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from learnkit.trees.nodes import ROOT, Node, numbers_below
+from learnkit.trees.model.nodes import ROOT, Node, numbers_below
 from learnkit.views.trees.boxes import box_width, clip, text_width
 
 WIDTH = 880  # of the drawing, in pixels

@@ -8,8 +8,8 @@ from markupsafe import Markup
 
 from learnkit.core.arithmetic import TOLERANCE, Floats, amount
 from learnkit.core.table import Table
-from learnkit.trees.cases import Cases
-from learnkit.trees.nodes import Question
+from learnkit.trees.engine.cases import Cases
+from learnkit.trees.model.nodes import Question
 from learnkit.trees.steps import Ledger, Partitioned
 from learnkit.views.kit.examples import TABLE_ROWS, marks, sample
 from learnkit.views.kit.markup import el, join

@@ -5,7 +5,7 @@ from typing import Any
 from markupsafe import Markup
 
 from learnkit.core.arithmetic import amount, fixed
-from learnkit.trees.nodes import Node
+from learnkit.trees.model.nodes import Node
 from learnkit.trees.pruning import SLACK
 from learnkit.trees.steps import Pruned
 from learnkit.views.kit.markup import el, join

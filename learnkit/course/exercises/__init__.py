@@ -1,1 +1,0 @@
-"""The exercises, a module for each lesson. Each lists its own as EXERCISES."""

@@ -1,0 +1,1 @@
+"""The six routines, side by side."""

@@ -1,0 +1,1 @@
+"""A fitted list of rules: how it decides, prints and reads back."""

@@ -1,0 +1,1 @@
+"""What makes growing quick: cases as arrays, and counting in bulk."""

@@ -1,0 +1,107 @@
+"""Cases on their way down a tree. Each has a weight, and may be a fraction of its row."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from learnkit.core.arithmetic import Floats, Ints
+from learnkit.core.table import Table
+from learnkit.trees.engine.counting import group_tests
+from learnkit.trees.letters import Route
+from learnkit.trees.model.nodes import Node
+
+NO_ROUTE = Route()  # no value is unknown
+
+
+class Cases(NamedTuple):
+    """The rows that are at one node, and how much of each."""
+
+    rows: Ints
+    weights: Floats
+    path: tuple[int, ...] = ()  # the branches that they took from the root
+
+
+NO_CASES = Cases(np.empty(0, np.intp), np.empty(0))
+
+
+class Training:
+    """What stays the same at every node of one tree."""
+
+    def __init__(
+        self,
+        table: Table,
+        guessed: Floats | None,
+        min_weight: float,
+        max_depth: int | None,
+        seed: int,
+    ) -> None:
+        self.table, self.min_weight, self.max_depth, self.seed = table, min_weight, max_depth, seed
+        self.guessed = guessed  # the cells with Shapiro's guesses filled in, if a letter asks
+        self.columns = np.ascontiguousarray(table.cells.T)  # attributes × cases
+        self.groups = group_tests(table)
+
+    def guess(self, rows: Ints, a: int) -> Floats:
+        """Shapiro's value of the attribute in column a, for some rows."""
+        if self.guessed is None:
+            raise ValueError("A letter that calls guess() must set asks_shapiro = True.")
+        return self.guessed[rows, a]
+
+
+class Subsets:
+    """Cases divided among the branches of a test. `subsets[b]` holds those of branch b."""
+
+    def __init__(
+        self,
+        cases: Cases,
+        outcomes: Ints,
+        n: int,
+        route: Route = NO_ROUTE,
+        odds: Floats | None = None,
+    ) -> None:
+        self.cases, self.route, self.odds = cases, route, odds  # the odds, if branches were drawn
+        self.unknown, self.branch, self.n_branches = outcomes == n, outcomes, n
+        if route.branch is not None:
+            self.branch = outcomes.copy()
+            self.branch[self.unknown] = route.branch
+            self.n_branches = max(n, int(route.branch.max()) + 1)
+
+    def __getitem__(self, b: int) -> Cases:
+        (rows, weights, path), spread = self.cases, self.route.spread
+        here = self.branch == b
+        if spread is not None and b < self.n_branches and spread[b] > 0:
+            weights = np.where(self.unknown, weights * spread[b], weights)
+            here |= self.unknown
+        (places,) = here.nonzero()  # positions pick faster than a mask
+        return Cases(rows[places], weights[places], (*path, b))
+
+    def tally(self, y: Ints | int, R: int) -> Floats:
+        """The weight in each subset of each of R classes: branches × classes."""
+        B, spread = self.n_branches, self.route.spread
+        counts = np.bincount(self.branch * R + y, self.cases.weights, (B + 1) * R).reshape(-1, R)
+        if spread is None:
+            return counts[:B].astype(float, copy=False)
+        return counts[:B] + spread[:, None] * counts[B]  # the unknowns were counted in row B
+
+
+class Waiting:
+    """The nodes still to be grown. It does the work of a recursion, with no limit on its depth."""
+
+    def __init__(self, table: Table) -> None:
+        self.table, counts = table, table.class_counts
+        self.stack: list[tuple[Node, Subsets | None, int]] = [(Node(counts, counts), None, 0)]
+
+    def __len__(self) -> int:
+        return len(self.stack)
+
+    def add(self, parent: Node, subsets: Subsets) -> None:
+        """A new node for each branch that has cases."""
+        counts = subsets.tally(self.table.y[subsets.cases.rows], len(self.table.classes))
+        for b in reversed(dict.fromkeys(counts.nonzero()[0].tolist())):
+            self.stack.append((Node(counts[b].copy(), parent.counts), subsets, b))
+
+    def pop(self) -> tuple[Node, Cases]:
+        """The next node. Its cases are picked out only now, so that few are in memory."""
+        node, subsets, b = self.stack.pop()
+        if subsets is None:
+            return node, Cases(np.arange(len(self.table)), self.table.weights)
+        return node, subsets[b]

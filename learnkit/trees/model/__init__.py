@@ -1,0 +1,1 @@
+"""A fitted tree: its nodes, and how it is printed and inspected."""

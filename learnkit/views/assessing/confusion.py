@@ -1,0 +1,64 @@
+"""The confusion matrix, with each class's recall and precision."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from learnkit.assessing.validation import Verdict
+from learnkit.views.kit.markup import el, join, percent
+from learnkit.views.kit.palette import chip, glyph
+from learnkit.views.kit.pieces import data_table, muted
+
+
+def share_text(share: float, decimals: int = 0) -> str:
+    """A percentage, or a dash for a share of no rows."""
+    return "–" if np.isnan(share) else percent(share, decimals)
+
+
+def confusion_table(
+    verdict: Verdict, classes: Sequence[Any], before: Verdict | None = None
+) -> Markup:
+    """True classes down and predicted ones across, with any changes since `before`."""
+    counts, earlier = (
+        v.confusion.reindex(index=classes, columns=classes, fill_value=0).to_numpy()
+        for v in (verdict, before or verdict)
+    )
+    by_class = verdict.by_class.reindex(classes)
+    chips = [chip(r, classes) for r in range(len(classes))]
+
+    def cell(r: int, c: int) -> Markup:
+        count, change = counts[r, c], counts[r, c] - earlier[r, c]
+        moved = change != 0 and el("b", f"({change:+,})".replace("-", "−"), " ")
+        tone = count > 0 and ("lk-good" if r == c else "lk-bad")
+        return el("td.lk-num", moved, f"{count:,}", cls=tone, data_cell=f"{r},{c}")
+
+    recall, precision = ([*map(share_text, by_class[name])] for name in ("recall", "precision"))
+    many = len(classes) > 3  # then the shares come first, where they need no scrolling
+
+    def row(r: int) -> Markup:
+        cells = [cell(r, c) for c in range(len(classes))]
+        shares = [el("td.lk-num", share[r]) for share in (recall, precision)]
+        return el("tr", el("td", chips[r]), [shares, cells] if many else [cells, shares[0]])
+
+    rows: list[Any] = [*map(row, range(len(classes)))]
+    header = [muted("true ↓\u2002predicted →")]
+    if many:
+        shapes = (el("span", glyph(r), title=str(c), role="img") for r, c in enumerate(classes))
+        header += [muted("recall"), muted("precision"), *shapes]
+    else:
+        header += [*chips, muted("recall")]
+        rows.append([muted("precision"), *precision, ""])
+    return el("div.lk-matrix.lk-dense", data_table(header, rows, range(1, len(header))))
+
+
+def accuracies(verdict: Verdict, before: Verdict | None = None) -> Markup:
+    """The accuracy beside its baseline, and the mean of the recalls."""
+    return join(
+        "Accuracy ",
+        el("b", percent(verdict.accuracy, 1)),
+        before and f" (was {percent(before.accuracy, 1)})",
+        f" · baseline {percent(verdict.baseline, 1)}",
+        f" · balanced {percent(verdict.balanced_accuracy, 1)}",
+    )

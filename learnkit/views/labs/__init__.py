@@ -1,1 +1,0 @@
-"""The pictures of the labs. Their state and controls are in learnkit.labs."""

@@ -1,0 +1,72 @@
+"""Every exercise passes its solution, and meets each usual mistake with a hint of its own."""
+
+import json
+import re
+
+import pytest
+
+import learnkit as lk
+from learnkit.core.datasets import bundled
+from learnkit.course.checking import all_exercises, exercises_in
+from learnkit.course.exercise import Question, Task
+
+each_exercise = pytest.mark.parametrize("exercise", all_exercises().values(), ids=lambda e: e.name)
+
+
+@each_exercise
+def test_the_solution_passes(exercise):
+    feedback = lk.check(exercise.name, exercise.right_answer())
+    assert feedback, feedback
+
+
+@each_exercise
+def test_the_solution_passes_as_it_is_printed(exercise):
+    names = {}
+    exec("import numpy as np, pandas as pd, learnkit as lk", names)
+    exec(lk.solution(exercise.name).code, names)
+    answer = names["answer" if isinstance(exercise, Question) else exercise.solution.__name__]
+    assert lk.check(exercise.name, answer)
+
+
+@pytest.mark.slow
+@each_exercise
+def test_each_usual_mistake_gets_its_own_hint(exercise):
+    assert len({mistake.hint for mistake in exercise.mistakes}) >= 2
+    for mistake in exercise.mistakes:
+        feedback = lk.check(exercise.name, mistake.answer)
+        assert feedback.status == "wrong"
+        assert mistake.hint in feedback.message
+
+
+@each_exercise
+def test_no_answer_and_nonsense_are_no_errors(exercise):
+    assert lk.check(exercise.name, ...).status == "unanswered"
+    assert lk.check(exercise.name, object()).status == "wrong"
+    assert exercise.hints[0] in lk.hint(exercise.name).message
+
+
+@pytest.mark.parametrize(
+    "task", [e for e in all_exercises().values() if isinstance(e, Task)], ids=lambda e: e.name
+)
+def test_a_function_with_no_return_is_wrong_and_not_unanswered(task):
+    def forgetful(*arguments):
+        task.solution(*arguments)
+
+    feedback = lk.check(task.name, forgetful)
+    assert feedback.status == "wrong"
+    assert isinstance(task.solution, type) or "returns nothing" in feedback.message
+
+
+def test_no_two_exercises_share_a_name():
+    files = (bundled("lessons") / "exercises").glob("*.py")
+    assert sum(len(exercises_in(file)) for file in files) == len(all_exercises())
+
+
+def test_the_lessons_set_each_exercise():
+    asked = set()
+    for path in bundled("lessons").glob("*.ipynb"):
+        for cell in json.loads(path.read_text(encoding="utf-8"))["cells"]:
+            if cell["cell_type"] == "code":
+                asked.update(re.findall(r'lk\.check\(\s*"([^"]+)"', "".join(cell["source"])))
+    assert asked == set(all_exercises())
+    assert len(asked) >= 30
