@@ -92,18 +92,33 @@ class Evaluation:
         """What a complex pays for its selectors. Only pruning charges for them."""
         return 0
 
+    @property
+    def formula(self) -> str:
+        """How any complex is scored, in words that are enough to do it."""
+        if self.method == "entropy":
+            return "A score is the sum of p × log2(p) over the class shares p of the complex."
+        if callable(self.method):
+            return f"A score is {self.name} of the class counts, with the complex's class first."
+        legend = "where a complex covers the weight cover, and positives is the part in its class"
+        if self.method == "m-estimate":
+            legend += ". The prior is that class's share of all the examples"
+        return f"A score is {self._ratio('positives', 'cover', 'prior')}, {legend}."
+
     def working(self, counts: Floats, label: int) -> str:
         """The formula of one complex's score, with its numbers filled in."""
-        hits, cover, m = amount(counts[label]), amount(counts.sum()), amount(self.m)
-        if self.method == "laplace":
-            return f"({hits} + 1) / ({cover} + {len(self.prior)})"
-        if self.method == "m-estimate":
-            return f"({hits} + {m} × {amount(self.prior[label])}) / ({cover} + {m})"
+        cover = amount(counts.sum())
         if self.method == "entropy":
             shares = [f"{amount(n)}/{cover}" for n in counts if n > TOLERANCE]
             return " + ".join(f"{p} × log2({p})" for p in shares)
-        ordered = [counts[label], *np.delete(counts, label)]
-        return f"{self.name}([{', '.join(map(amount, ordered))}])"
+        if callable(self.method):
+            ordered = [counts[label], *np.delete(counts, label)]
+            return f"{self.name}([{', '.join(map(amount, ordered))}])"
+        return self._ratio(amount(counts[label]), cover, amount(self.prior[label]))
+
+    def _ratio(self, hits: str, cover: str, prior: str) -> str:
+        if self.method == "laplace":
+            return f"({hits} + 1) / ({cover} + {len(self.prior)})"
+        return f"({hits} + {amount(self.m)} × {prior}) / ({cover} + {amount(self.m)})"
 
     def arithmetic(self, counts: Floats, label: int) -> str:
         """The working with its result."""

@@ -205,6 +205,10 @@ class Savings(Evaluation):
     def price(self, selectors: Sequence[Selector]) -> float:
         return sum(self.prices.item(self.language.number[s]) for s in selectors)
 
+    @property
+    def formula(self) -> str:
+        return "A score is the bits saved minus the price."
+
     def working(self, counts: Floats, label: int) -> str:
         expected = amount(self.expected(counts.sum(), label))
         return (

@@ -35,6 +35,19 @@ class Routine:
 
     tests_unknown = False  # may a rule ask whether a value is unknown?
 
+    # What a routine says of itself. The two texts are exact enough to work by hand, or empty.
+    in_learning = ""  # it completes "Routine X ..."
+    in_classifying = ""
+    by_class = False  # does it learn from the frequencies of the example's class?
+    alike = False  # does it classify an unknown in the same way in every row?
+
+    def __init_subclass__(cls) -> None:
+        """A subclass that acts in its own way does not inherit what its parent says."""
+        own = vars(cls)
+        if any(callable(member) for member in own.values()) or "tests_unknown" in own:
+            for name in ("in_learning", "in_classifying", "by_class", "alike"):
+                setattr(cls, name, own.get(name, vars(Routine)[name]))
+
     def fit(self, table: Table) -> None:
         """Look at the training table, and keep what `learn` and `classify` will need of it."""
 
@@ -48,12 +61,27 @@ class Routine:
         """Does an unknown satisfy a selector with this operator: =, !=, <= or >?"""
         return False
 
+    def describe(self, class_sensitive: bool = True) -> str:
+        """What it does in learning, as a sentence. With no `in_learning`, its docstring says."""
+        name = type(self).__name__
+        if not self.in_learning:
+            summary = (type(self).__doc__ or "It treats unknown cells as shown.").strip()
+            return f"Routine {name}: {summary.splitlines()[0]}"
+        if not self.by_class:
+            return f"Routine {name} {self.in_learning}"
+        when = "If its class has no known value" if class_sensitive else "Here"
+        return f"Routine {name} {self.in_learning} {when}, count all classes as the example's own."
+
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"
 
 
 class Ignore(Routine):
     """Learn from the complete examples only. Afterwards, an unknown satisfies no selector."""
+
+    in_learning = "drops every example that has an unknown."
+    in_classifying = "An unknown satisfies no selector."
+    alike = True
 
     def learn(self, holes: Holes) -> None:
         holes.drop()
@@ -62,7 +90,12 @@ class Ignore(Routine):
 class Missing(Routine):
     """Unknown is one more value of the attribute, different from all the others."""
 
-    tests_unknown = True
+    in_learning = (
+        "takes unknown as one more value. It satisfies “is unknown” and any selector with !=, "
+        "and no other."
+    )
+    in_classifying = "An unknown satisfies only “is unknown” and selectors with !=."
+    tests_unknown = alike = True
 
     def satisfies(self, operator: str) -> bool:
         return operator == "!="
@@ -70,6 +103,13 @@ class Missing(Routine):
 
 class Common(Routine):
     """Fill in the most common value; in learning, the one that best predicts the class."""
+
+    in_learning = (
+        "fills in the value with the highest (F + 1) / (N + R), where N examples have the value, "
+        "F of them in this example's class, and R is the number of classes."
+    )
+    in_classifying = "Fill an unknown with the most common known value of the training examples."
+    by_class = alike = True
 
     def learn(self, holes: Holes) -> None:
         F = holes.frequencies.in_intervals()  # Numbers are grouped into ten intervals.
@@ -84,6 +124,18 @@ class Common(Routine):
 
 class Fraction(Routine):
     """Split the example into a piece for each value, weighted by how frequent that value is."""
+
+    in_learning = (
+        "splits the example into a piece for each value, weighted by that value's share of the "
+        "known values in the example's class. From then on, each piece is an example of that "
+        "weight. A second unknown splits each piece again."
+    )
+    in_classifying = (
+        "Split the case into a piece for each value of an unknown, weighted by that value's share "
+        "of the known values in the training examples. Each piece adds its weight times what it "
+        "would add alone; under unordered rules, the default counts only if no piece fires a rule."
+    )
+    by_class = alike = True
 
     def learn(self, holes: Holes) -> None:
         holes.split(holes.frequencies.by_class)
@@ -104,6 +156,10 @@ class Random(Routine):
 
 class Anyvalue(Routine):
     """An unknown could be any value, so it satisfies every selector with its full weight."""
+
+    in_learning = "lets an unknown satisfy every selector, with its full weight."
+    in_classifying = "An unknown satisfies every selector."
+    alike = True
 
     def satisfies(self, operator: str) -> bool:
         return True

@@ -18,7 +18,7 @@ from learnkit.rules.covering import Learned, default_rule, make_rule
 from learnkit.rules.engine.examples import Examples
 from learnkit.rules.engine.treatment import Treated, Treatment
 from learnkit.rules.evaluation import Evaluation
-from learnkit.rules.model import inspecting
+from learnkit.rules.model import inspecting, sql
 from learnkit.rules.routines import Routine
 from learnkit.rules.rule import UNKNOWN, Selector
 
@@ -121,7 +121,7 @@ class RuleModel(Readable):
         return {"accuracy_without": inspecting.accuracy_without(self, cells, y, deciders)}
 
     def _as_sql(self) -> Program:
-        return inspecting.as_sql(self)
+        return sql.as_sql(self)
 
     def _text(self) -> str:
         rules = plural(len(self.rules_), "ordered rule" if self.ordered_ else "unordered rule")

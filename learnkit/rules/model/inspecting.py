@@ -1,4 +1,4 @@
-"""A list of rules as its report and its SQL need it."""
+"""A list of rules as its report needs it."""
 
 from __future__ import annotations
 
@@ -10,16 +10,10 @@ import numpy as np
 
 from learnkit.core.arithmetic import TOLERANCE, Floats, Ints, first_max, proportions
 from learnkit.core.reporting import Decider
-from learnkit.core.sql import Condition, Program, Voter
 from learnkit.rules.classifying import decision
-from learnkit.rules.routines import Anyvalue, Common, Fraction, Ignore, Missing
-from learnkit.rules.rule import Rule
 
 if TYPE_CHECKING:
     from learnkit.rules.model.fitted import RuleModel
-
-# These treat an unknown alike in every row, so SQL can hold the outcome as a constant.
-ALIKE_IN_EVERY_ROW = (Ignore, Missing, Common, Fraction, Anyvalue)
 
 
 def deciders(model: RuleModel, cells: Floats) -> Iterator[Decider]:
@@ -84,28 +78,3 @@ def _passed_on(model: RuleModel, cells: Floats, fired: list[Decider]) -> list[Fl
             cases = replace(cases, y=own).without(rule.selectors, target=0)
     totals += np.outer(undecided * (undecided > TOLERANCE), decision(model.default_rule_))
     return np.split(totals, np.cumsum(sizes)[:-1])
-
-
-def as_sql(model: RuleModel) -> Program:
-    """The rules, each with the share that an unknown passes of its selectors on each attribute."""
-    routine = type(model.routine_)
-    if routine not in ALIKE_IN_EVERY_ROW or (routine is Fraction and model.ordered_):
-        what = "in an ordered list" if routine is Fraction else "with an unknown"
-        raise ValueError(
-            f"SQL cannot say exactly what routine {routine.__name__} does {what}. "
-            "Fit with routine 'missing', 'common', 'anyvalue' or 'ignore'."
-        )
-    blank, _ = model._treat(np.full((1, len(model.attributes_)), np.nan))
-    attributes = {attribute.name: attribute for attribute in model.attributes_}
-
-    def conditions(rule: Rule) -> Iterator[Condition]:
-        for name in dict.fromkeys(s.attribute for s in rule.selectors):
-            own = [s for s in rule.selectors if s.attribute == name]
-            comparisons = [(s.operator, s.value) for s in own]
-            yield Condition(attributes[name], comparisons, float(blank.shares(own)[0]))
-
-    voters = [
-        Voter(list(conditions(rule)), decision(rule) if model.ordered_ else rule.tally)
-        for rule in model.rules_
-    ]
-    return Program(voters, model.default_rule_.target, first_decides=model.ordered_)
