@@ -16,6 +16,16 @@ from learnkit.trees.evaluating import Evaluating
 from learnkit.trees.model.nodes import ROOT, Node, Question
 from learnkit.trees.partitioning import Partitioning
 from learnkit.trees.selecting import BETTER, GAIN_SLACK, Scores, select_tests
+from learnkit.trees.working import Working, bits
+
+VERDICTS = {
+    "wins": "No test with at least the mean gain has a higher ratio.",
+    "lower ratio": "Another test has a higher ratio.",
+    "tie": "A tie goes to the earlier column.",
+    "no gain": "It tells nothing about the class.",
+    "gain below mean": "To compete it needs the mean gain, {}.",
+    "not admissible": "Fewer than two of its outcomes have enough known weight.",
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,6 +104,29 @@ class Evaluated(NodeStep):
         place = outcomes * R + self.table.y[self.cases.rows]
         counts = np.bincount(place, self.cases.weights, (test.n_outcomes + 1) * R)
         return counts.astype(float).reshape(-1, R)
+
+    def sums(self, a: int) -> dict[str, str]:
+        """The arithmetic of column a: each number by its name, as `sum = result`."""
+        return Working(self.scores, a, self.counts(a), self.letter.letter).sums()
+
+    def why(self, a: int) -> str:
+        """Why the test on column a wins or loses."""
+        return VERDICTS[self.gains["verdict"].iloc[a]].format(fixed(self.mean_gain))
+
+    def working(self, a: int) -> str:
+        """From the class counts of column a to its gain ratio, as lines of plain text."""
+        if a not in self.scores.gain:
+            return self.why(a)
+        test, (*known, unknown) = self.scores.test(a), self.counts(a)
+        groups = {test.condition(b): n for b, n in enumerate(known)} | {"together": sum(known)}
+        lines = [
+            f"{name} ({counts_text(n, self.table.classes)}) has entropy {bits(n)}."
+            for name, n in groups.items()
+        ]
+        if unknown.any():
+            lines.append(f"A weight of {amount(unknown.sum())} is unknown: {self.letter.sentence}.")
+        lines += [f"{name} = {text}" for name, text in self.sums(a).items()]
+        return "\n".join(lines)
 
     @cached_property
     def gains(self) -> pd.DataFrame:

@@ -7,23 +7,15 @@ from markupsafe import Markup
 
 from learnkit.core.arithmetic import Floats, amount, fixed
 from learnkit.core.table import counts_text
-from learnkit.trees.information import entropy, entropy_left, gain
 from learnkit.trees.steps import Evaluated
+from learnkit.trees.working import bits
 from learnkit.views.kit.markup import el, join, percent
 from learnkit.views.kit.palette import glyph
 from learnkit.views.kit.pieces import UNKNOWN, badge, data_table, meter, muted, note, table_row
 
 ACCENT, GREY = "#3b7ddd", "#84909e"
 RULED_OUT = {"not admissible": "too few", "gain below mean": "low gain"}
-VERDICTS = {
-    "wins": "No test with at least the mean gain has a higher ratio.",
-    "lower ratio": "Another test has a higher ratio.",
-    "tie": "A tie goes to the earlier column.",
-    "no gain": "It tells nothing about the class.",
-    "gain below mean": "To compete it needs the mean gain, {}.",
-    "not admissible": "Fewer than two of its outcomes have enough known weight.",
-}
-MOST_TESTS, MOST_OUTCOMES, MOST_TERMS = 100, 60, 4
+MOST_TESTS, MOST_OUTCOMES = 100, 60
 
 
 def gain_table(step: Evaluated, picked: int | None, click: Any) -> Markup:
@@ -63,62 +55,27 @@ def gain_table(step: Evaluated, picked: int | None, click: Any) -> Markup:
 def arithmetic(step: Evaluated, a: int) -> Markup:
     """From the class counts of a test's outcomes to its gain ratio, as one works it by hand."""
     verdict = step.gains["verdict"].iloc[a]
-    why = VERDICTS[verdict].format(fixed(step.mean_gain))
-    why = el("div", badge(verdict, "good" if verdict == "wins" else "plain"), " ", why)
+    why = el("div", badge(verdict, "good" if verdict == "wins" else "plain"), " ", step.why(a))
     if a not in step.scores.gain:
         return el("div.lk-arithmetic", why)
     test, counts, classes = step.scores.test(a), step.counts(a), step.table.classes
     known, sizes = counts[:-1], counts.sum(axis=1)
     (taken,) = sizes[:-1].nonzero()
 
-    def row(name: Any, some: Floats, bits: bool = True, **marks: Any) -> Markup:
-        numbers = [amount(some.sum()), _bits(some) if bits else ""]
+    def row(name: Any, some: Floats, scored: bool = True, **marks: Any) -> Markup:
+        numbers = [amount(some.sum()), bits(some) if scored else ""]
         return table_row([name, mix(some, classes), *numbers], [2, 3], **marks)
 
     rows = [row(test.label(b), known[b]) for b in taken[:MOST_OUTCOMES]]
     rows.append(row("together", known.sum(axis=0), cls="lk-total"))
-    rows += [row(UNKNOWN, counts[-1], bits=False)] if sizes[-1] else []
+    rows += [row(UNKNOWN, counts[-1], scored=False)] if sizes[-1] else []
     listing = data_table(["outcome", "classes", "weight", "entropy"], rows, [2, 3])
-    sums = [el("div", el("b", name), " = ", sum_) for name, sum_ in _sums(step, a, counts).items()]
+    sums = [el("div", el("b", name), " = ", sum_) for name, sum_ in step.sums(a).items()]
     filled = step.gains["unknown"].iloc[a] * step.node.weight - sizes[-1]
     if amount(abs(filled)) != "0":
         sums.insert(0, muted(f"Letter {step.letter.letter} has filled in {amount(filled)}."))
     parts = [el("div.lk-dense.lk-outcomes", listing), el("div.lk-sums", sums, why)]
     return el("div.lk-arithmetic", parts) if len(classes) <= 3 else el("div.lk-many", parts[::-1])
-
-
-def _sums(step: Evaluated, a: int, counts: Floats) -> dict[str, str]:
-    """Each number with its sum. A letter's own score is written as a sum only if it is that sum."""
-    known, sizes, scores = counts[:-1], counts.sum(axis=1), step.scores
-    K, W, own = sizes[:-1].sum(), sizes.sum(), f"by letter {step.letter.letter}"
-    groups = [group for group in known if group.any()]
-    terms = [f"{amount(g.sum())}/{amount(K)}\xa0×\xa0{_bits(g)}" for g in groups]
-    left = " + ".join(terms) if len(terms) <= MOST_TERMS else "the mean entropy, by weight"
-    difference = f"{_bits(known.sum(axis=0))} − {fixed(float(entropy_left(known)))}"
-    gains = {
-        difference: gain(known),
-        f"{amount(K)}/{amount(W)} × ({difference})": K / W * gain(known),
-    }
-    splits = {f"entropy of {_odds(each[each > 0])}": entropy(each) for each in (sizes[:-1], sizes)}
-
-    def written(sums: dict[str, Any], number: float) -> str:
-        fitting = [text for text, value in sums.items() if np.isclose(value, number, 0, 1e-9)]
-        return f"{fitting[0]} = {fixed(number)}" if fitting else f"{fixed(number)}, {own}"
-
-    return {
-        "entropy left": f"{left} = {fixed(float(entropy_left(known)))}",
-        "gain": written(gains, scores.gain[a]),
-        "split": written(splits, scores.split[a]),
-        "ratio": f"{fixed(scores.gain[a])} / {fixed(scores.split[a])} = {fixed(scores.ratio(a))}",
-    }
-
-
-def _bits(counts: Floats) -> str:
-    return fixed(float(entropy(counts)))
-
-
-def _odds(sizes: Floats) -> str:
-    return " : ".join(map(amount, sizes)) if len(sizes) <= 8 else f"the {len(sizes)} weights"
 
 
 def mix(counts: Floats, classes: Any) -> Markup:
