@@ -163,6 +163,12 @@ class DecisionTree(Readable):
         return str(self.letters_)
 
     @property
+    def min_weight_(self) -> float:
+        if self.min_weight is not None:
+            return self.min_weight
+        return 2 if self.prune else 1
+
+    @property
     def n_nodes_(self) -> int:
         return len(self.nodes_)
 
