@@ -4,7 +4,7 @@ from learnkit.core.arithmetic import fixed
 from learnkit.views.kit.asking import StepQuestion
 from learnkit.views.kit.axes import Axes
 from learnkit.views.kit.examples import examples
-from learnkit.views.kit.markup import el, join, percent, short, stylesheet, svg
+from learnkit.views.kit.markup import el, join, moving, percent, short, stylesheet, svg
 from learnkit.views.kit.palette import chip, colour, glyph, legend, mark
 from learnkit.views.kit.pieces import (
     UNKNOWN,
@@ -22,6 +22,7 @@ from learnkit.views.kit.pieces import (
     note,
     panel,
     pseudocode,
+    scene,
     stack,
     table_row,
     value_text,
@@ -37,7 +38,7 @@ from learnkit.views.kit import user_table  # noqa: F401
 __all__ = [
     "UNKNOWN", "Axes", "StepQuestion", "Storyboard", "badge", "chip", "class_counts", "colour",
     "columns", "count_bar", "data_table", "disclosure", "el", "examples", "fixed", "frame_table",
-    "glyph", "heading", "join", "legend", "mark", "meter", "muted", "narration", "note", "panel",
-    "percent", "pseudocode", "short", "stack", "still", "storyboard", "storyboard_of",
-    "stylesheet", "svg", "table_row", "value_text", "view",
+    "glyph", "heading", "join", "legend", "mark", "meter", "moving", "muted", "narration", "note",
+    "panel", "percent", "pseudocode", "scene", "short", "stack", "still", "storyboard",
+    "storyboard_of", "stylesheet", "svg", "table_row", "value_text", "view",
 ]  # fmt: skip

@@ -80,8 +80,10 @@ function addAsking({ bar, stage, model, listen, set }, go) {
     let chosen = model.get("answers")[step]?.chosen ?? [], verdict = null;
     if (kind === "choice")
       chosen = chosen.includes(+what) ? chosen.filter((n) => n !== +what) : [...chosen, +what];
+    if (kind === "alone") chosen = [+what];
+    const final = value === "ask:check" || kind === "alone" || (kind === "choice" && !many);
     if (value === "ask:show") [chosen, verdict] = [[], "shown"];
-    else if (value === "ask:check" || (kind === "choice" && !many)) verdict = judge(choices, chosen);
+    else if (final) verdict = judge(choices, chosen);
     set({ answers: { ...model.get("answers"), [step]: { chosen, verdict } } });
     if (verdict) stage.querySelector('[data-click="ask:on"]').focus({ preventScroll: true });
     return true;

@@ -31,6 +31,8 @@ class StepQuestion:
         The arithmetic of each choice, shown after the answer.
     tied, tie_rule : optional
         Other single choices that are as good, and the rule by which the learner passes them over.
+    none : text, optional
+        With a collection: the label of one more choice, which is right if no other is.
     width : int
         The percentage of the width that the choices take.
 
@@ -52,13 +54,15 @@ class StepQuestion:
     workings: Sequence[Any] = ()
     tied: Collection[int] = ()
     tie_rule: Any = ""
+    none: str = ""
     width: int = 55
 
     def draw(self) -> Markup:
         """The question, with every reply in it and hidden."""
         many = not isinstance(self.right, Integral)
         header = self.header and ["", *self.header, ""]
-        table = data_table(header, map(self._row, range(len(self.choices))))
+        rows = map(self._row, range(len(self.choices)))
+        table = data_table(header, [*rows, self._none_row()] if self.none else rows)
         aside = "mark all that are right, then check" if many else "choose one"
         body = el("div.lk-choices.lk-dense", table, data_many=many and "")
         asked = panel("Your turn", body, aside=aside, height=340, foot=self._foot(many), focus=True)
@@ -75,6 +79,13 @@ class StepQuestion:
         tag = badge("right" if truth == "right" else "tied", "good") if truth else None
         after = _when("answered", self.workings[n] if self.workings else None, " ", tag)
         return table_row([box, *cells, after], [len(cells) + 1], data_choice=n, data_truth=truth)
+
+    def _none_row(self) -> Markup:
+        n, truth = len(self.choices), None if self.right else "right"
+        box = el("button.lk-choice", type="button", data_click=f"alone:{n}", aria_label=self.none)
+        label = el("td", self.none, colspan=len(self.header or [""]))
+        after = el("td.lk-num", _when("answered", truth and badge(truth, "good")))
+        return el("tr", el("td", box), label, after, data_choice=n, data_truth=truth)
 
     def _foot(self, many: bool) -> Markup:
         def button(text: str, act: str, primary: bool = True) -> Markup:

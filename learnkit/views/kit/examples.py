@@ -15,6 +15,7 @@ from learnkit.views.kit.pieces import UNKNOWN, data_table, muted, note, table_ro
 TABLE_ROWS = 40  # more than this, and the table gives way to the grid
 TABLE_COLUMNS = 30
 GRID_MARKS = 1200
+ROW_NUMBERS = 100_000  # a larger label is taken for a personal number
 
 
 def examples(
@@ -43,18 +44,28 @@ def fading(share: float) -> float:
     return 1.0 if share > 1 - TOLERANCE else round(0.36 + 0.4 * share + 1e-9, 1)
 
 
+def row_label(table: Table, i: int) -> str:
+    """What a picture calls example i: its label if the labels are row numbers, else its position.
+
+    Other labels may be names or personal numbers, which a saved page must not give away.
+    """
+    index = table.index
+    numbered = index.dtype.kind in "iu" and not index.hasnans and index.max() < ROW_NUMBERS
+    return str(index[i] if numbered else i)
+
+
 def example_cells(table: Table, i: int, filled: Floats | None = None) -> list[Any]:
     """Example i as table cells: its row label, its values and its class."""
     values: list[Any] = []
     for a, attribute in enumerate(table.attributes[:TABLE_COLUMNS]):
         if not np.isnan(table.cells[i, a]):
-            values.append(table.text(i, a))
+            values.append(attribute.text(table.cells[i, a]))  # an identifier reads "…"
         elif filled is None or np.isnan(filled[i, a]):
             values.append(UNKNOWN)
         else:
             values.append(join(UNKNOWN, " ", el("i", attribute.text(filled[i, a]))))
     more = ["…"] * (len(table.attributes) > TABLE_COLUMNS)
-    return _in_order(muted(str(table.index[i])), values + more, chip(table.y[i], table.classes))
+    return _in_order(muted(row_label(table, i)), values + more, chip(table.y[i], table.classes))
 
 
 def example_header(table: Table) -> list[str]:

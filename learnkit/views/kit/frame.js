@@ -1,29 +1,60 @@
 // Shows a frame of HTML and reports clicks on its [data-click] elements. If the model has
 // stops, it adds a stepper's controls. The notebook widget and the offline player both run this.
 
-// Turn the live tree, drawn from `before`, into `after`. Only what differs is touched, so focus,
-// scrolling and opened lines stay put.
+// Each child under its data-key or, without one, under its place among those that have none.
+function byKey(nodes, keysFrom = nodes) {
+  let place = 0;
+  return new Map([...keysFrom].map((node, i) => [node.dataset?.key ?? place++, nodes[i]]));
+}
+
+// Turn the live tree, drawn from `before`, into `after`. Only what differs is touched, so focus and
+// scrolling stay put, and an element whose transform changes is seen to move.
 function morph(live, before, after) {
-  while (live.childNodes.length > after.childNodes.length) live.lastChild.remove();
-  after.childNodes.forEach((node, i) => {
-    const here = live.childNodes[i], was = before.childNodes[i];
-    if (!was) live.append(node.cloneNode(true));
-    else if (was.isEqualNode(node)) return;
-    else if (was.nodeName !== node.nodeName || node.nodeType !== Node.ELEMENT_NODE)
-      here.replaceWith(node.cloneNode(true));
+  const olds = byKey(before.childNodes), lives = byKey(live.childNodes, before.childNodes);
+  const news = byKey(after.childNodes), changed = [];
+  for (const [key, node] of lives)
+    if (news.get(key)?.nodeName !== node.nodeName) lives.delete(key) && node.remove();
+  let next = live.firstChild, reordered = false;
+  for (const [key, node] of news) {
+    const here = lives.get(key);
+    if (here === next) next = here.nextSibling;
     else {
-      for (const name of was.getAttributeNames())
-        if (!node.hasAttribute(name)) here.removeAttribute(name);
-      for (const { name, value } of node.attributes)
-        if (was.getAttribute(name) !== value) here.setAttribute(name, value);
-      morph(here, was, node);
+      live.insertBefore(here ?? node.cloneNode(true), next);
+      reordered ||= !!here;
     }
-  });
+    if (here && !olds.get(key).isEqualNode(node)) changed.push([here, olds.get(key), node]);
+  }
+  if (reordered) live.getBoundingClientRect(); // a transition needs a style to start from
+  for (const [here, was, node] of changed) {
+    if (node.nodeType !== Node.ELEMENT_NODE) {
+      here.data = node.data;
+      continue;
+    }
+    for (const name of was.getAttributeNames())
+      if (!node.hasAttribute(name)) here.removeAttribute(name);
+    for (const { name, value } of node.attributes)
+      if (was.getAttribute(name) !== value) here.setAttribute(name, value);
+    morph(here, was, node);
+  }
+}
+
+// A scene's details open one at a time, with no help from Python, and stay open between steps.
+function showDetails(stage, opened) {
+  for (const button of stage.querySelectorAll("[data-opens]"))
+    button.ariaExpanded = button.dataset.opens === opened;
+  for (const detail of stage.querySelectorAll("[data-detail]"))
+    detail.classList.toggle("lk-open", detail.dataset.detail === opened);
 }
 
 function showFrames({ root, stage, model, listen, signal }) {
-  let drawn = document.createDocumentFragment();
-  const settle = () => (reveal(stage), markTargets(stage));
+  let drawn = document.createDocumentFragment(), opened;
+  const settle = () => (showDetails(stage, opened), reveal(stage), markTargets(stage));
+  stage.addEventListener("click", ({ target }) => {
+    const name = target.dataset.opens;
+    if (!name) return;
+    opened = name === opened ? undefined : name;
+    settle();
+  });
   listen(["html", "answers"], () => {
     const fresh = document.createElement("template");
     const focused = stage.contains(document.activeElement);
@@ -32,7 +63,7 @@ function showFrames({ root, stage, model, listen, signal }) {
     morph(stage, drawn, fresh.content);
     drawn = fresh.content;
     settle();
-    if (focused && !document.activeElement.matches(".lk-stage [data-click], .lk-stage summary"))
+    if (focused && !document.activeElement.matches(".lk-stage :is([data-click], button, summary)"))
       root.focus({ preventScroll: true });
   });
   fit(root, stage, settle, signal);

@@ -70,6 +70,27 @@ def svg(
     return join(drawing, el("div.lk-unseen", _nested(reading)) if reading else None)
 
 
+def moving(
+    key: str,
+    x: float,
+    y: float,
+    *children: Any,
+    start: tuple[float, float] | None = None,
+    **attributes: Any,
+) -> Markup:
+    """A part of a drawing, with its origin at (x, y). It glides there from where it last stood.
+
+    It is known by its `key` among its siblings. One that is new in a frame comes from `start`.
+
+    >>> moving("row 3", 10, 20.5)
+    Markup('<g data-key="row 3" style="transform:translate(10px,20.5px)"></g>')
+    """
+    style = f"transform:translate({short(x)}px,{short(y)}px)"
+    if start is not None:
+        style += f";--lk-start:translate({short(start[0])}px,{short(start[1])}px)"
+    return el("g", children, data_key=key, style=style, **attributes)
+
+
 def _nested(lines: Sequence[Any]) -> Markup:
     items: list[list[Any]] = []
     for line in lines:

@@ -1,6 +1,6 @@
 """The parts that every picture is made of."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -32,18 +32,37 @@ def panel(
     height: int | None = None,
     foot: Any = None,
     focus: bool = False,
+    main: bool = False,
 ) -> Markup:
     """A titled box whose body scrolls. A `foot`, such as a click's answer, stays in view below it.
 
     `height` is what the body asks for, in pixels; without it, the body asks for its content's.
     Live panels share the screen in proportion to what they ask for. `focus` marks the one panel
-    that the step or the last click is about, and a small screen scrolls to it.
+    that the step or the last click is about, and a small screen scrolls to it. `main` marks the
+    one that holds the drawing, which never leaves the view.
     """
     head = el("div.lk-panel-head", el("span.lk-panel-title", title), aside and muted(aside))
     style = None if height is None else f"height:{height}px"
-    parts = head, el("div.lk-scroll", body, style=style)
+    parts = head, el("div.lk-scroll", body, style=style, data_main=main and "")
     answer = foot and el("div.lk-panel-foot.lk-scroll", foot, aria_live="polite")
     return el("div.lk-panel", parts, answer or None, cls=focus and "lk-focus")
+
+
+def scene(*drawing: Any, foot: Any = None, details: Mapping[str, Any] | None = None) -> Markup:
+    """One drawing, which takes all the room and pans to its `data_reveal` elements.
+
+    A `foot`, such as a click's answer, stands under it. Each of the `details` has a button with
+    its name, and opens under the drawing. Stills leave the details out.
+    """
+    offered = {name: body for name, body in (details or {}).items() if body}
+    buttons = (el("button.lk-button", name, type="button", data_opens=name) for name in offered)
+    bodies = (
+        el("div.lk-detail.lk-scroll.lk-live", body, data_detail=name, data_key=name)
+        for name, body in offered.items()
+    )
+    answer = el("div.lk-answer.lk-scroll", foot, aria_live="polite")
+    bar = el("div.lk-scene-foot", answer, el("div.lk-buttons.lk-live", buttons), data_key="foot")
+    return el("div.lk-scene", el("div.lk-scroll", drawing, data_main=""), bodies, bar)
 
 
 def columns(
