@@ -1,6 +1,8 @@
 """From the user's DataFrame to a coded table, with a clear word about whatever is wrong."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import count, filterfalse, repeat
 from typing import Any
 
@@ -12,12 +14,30 @@ from sklearn.utils.validation import check_array, column_or_1d
 
 from learnkit.core import limits
 from learnkit.core.arithmetic import Floats, Ints
-from learnkit.core.messages import Option, warn
+from learnkit.core.messages import Option, calling_modules, quietly, warn
 from learnkit.core.table import Attribute, Table
 
 NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
 TIMES = {"date", "datetime", "datetime64", "time", "timedelta", "timedelta64", "period"}
 MAX_WEIGHT = 1e50  # far above any count of rows, and far below what overflows
+
+_WHOLE: ContextVar[Table | None] = ContextVar("whole", default=None)
+
+
+@contextmanager
+def part_of(table: Table) -> Iterator[None]:
+    """Fit quietly to a fold of this table. It may lack a class, or be too short to tell names."""
+    token = _WHOLE.set(table)
+    try:
+        with quietly():
+            yield
+    finally:
+        _WHOLE.reset(token)
+
+
+def in_fold() -> bool:
+    """Whether the rows at hand are a part of the user's table, cut by us or by scikit-learn."""
+    return _WHOLE.get() is not None or "sklearn.model_selection._validation" in calling_modules()
 
 
 def code_table(X: Any, y: Any, sample_weight: Any = None) -> Table:
@@ -135,6 +155,8 @@ def as_weights(sample_weight: Any, rows: int) -> Floats:
         )
     if not weights.any():
         raise ValueError("sample_weight is zero in every row. Give some row a positive weight.")
+    if weights.sum() < 1 + 1e-6:  # shares of a whole, as AdaBoost gives, and no counts of rows
+        return weights / weights[weights > 0].mean()
     return weights
 
 
@@ -190,14 +212,15 @@ def _code_column(name: Hashable, column: pd.Series) -> tuple[Attribute, Floats]:
             f"Column {name!r} holds the text '?', which counts as a value. If it means unknown, "
             "read the file with lk.read, or with pd.read_csv(..., na_values='?')."
         )
-    identifiers = len(values) >= 10 and len(values) > 0.9 * np.count_nonzero(cells >= 0)
-    if identifiers:
+    identifier = Attribute(name, numeric=False, testable=False)
+    nearly_all_differ = len(values) >= 10 and len(values) > 0.9 * np.count_nonzero(cells >= 0)
+    if nearly_all_differ or identifier in getattr(_WHOLE.get(), "attributes", ()):
         warn(
             f"Column {name!r} looks like names or identifiers: nearly all its values differ, so "
             "it says nothing about a new row and is never tested. ",
             *_leave_out(name),
         )
-        return Attribute(name, numeric=False, testable=False), np.where(cells >= 0, 0, np.nan)
+        return identifier, np.where(cells >= 0, 0, np.nan)
     return Attribute(name, False, values, testable=bool(values)), cells
 
 

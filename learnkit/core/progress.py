@@ -1,5 +1,6 @@
 """No silent wait: work that passes three seconds shows how far it has come."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -29,7 +30,9 @@ def line(title: str, total: int | None, *, shown: bool) -> tqdm:
     """There is one line at a time: the outermost, unless an inner one is the first with a total."""
     if (outer := _LINE.get()) is not None:
         shown = shown and not outer.disable and outer.total is None and total is not None
-    hidden = {} if shown else {"disable": True}  # otherwise TQDM_DISABLE decides
+    # In a log file, each repaint would be one more line.
+    watched = "ipykernel" in type(sys.stderr).__module__ or (sys.stderr and sys.stderr.isatty())
+    hidden = {} if shown and watched else {"disable": True}  # otherwise TQDM_DISABLE decides
     layout = "{desc} [{elapsed}{postfix}]" if total is None else None
     options = {"delay": PATIENCE, "leave": False, "miniters": 0, "position": 0}
     return tqdm(desc=title, total=total, bar_format=layout, **options, **hidden)

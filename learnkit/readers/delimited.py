@@ -26,12 +26,13 @@ def without_preamble(text: str) -> tuple[str, str | None]:
     return re.sub(r"[^\r\n]", "", found[0]) + text[found.end() :], found[1]
 
 
-def find_separator(text: str, header: bool) -> str:
+def find_separator(text: str, spaces: float) -> str:
     """The separator that splits the first rows most evenly.
 
-    csv.Sniffer gives up at a title, a ragged row or decimal commas.
+    csv.Sniffer gives up at a title, a ragged row or decimal commas. Spaces are common within names
+    and titles, so their score is multiplied by `spaces`.
     """
-    if QUOTED_NAMES.match(text):
+    if spaces and QUOTED_NAMES.match(text):
         return " "
 
     def evenness(separator: str) -> float:
@@ -42,8 +43,7 @@ def find_separator(text: str, header: bool) -> str:
             widths.extend(len(row) for row in islice(reader, 200) if "".join(row).strip())
         split = Counter(width for width in widths if width > 1)
         score = (split.total() + max(split.values(), default=0)) / (2 * len(widths) or 1)
-        # Spaces are common within names and titles, so they must win by far.
-        return score * (1 if separator != " " else 0.6 if header else 0.95)
+        return score * spaces if separator == " " else score
 
     best = max(SEPARATORS, key=evenness)
     return best if evenness(best) > 0.25 else ","

@@ -45,6 +45,27 @@ def open_sheet(
     return found
 
 
+def written_rows(
+    source: Any, *, separator: str | None = None, encoding: str | None = None
+) -> tuple[list[list[str]], str | None]:
+    """Every row that is not empty, as text and of one width, with the separator of a text file.
+
+    Nothing is taken for a title, a header or an unknown, and a space never separates cells.
+
+    >>> written_rows(b"Class list\\nName;ID\\nAnn Lee;007\\n")
+    ([['Class list', ''], ['Name', 'ID'], ['Ann Lee', '007']], ';')
+    """
+    data = content(source)
+    if data.startswith(workbook.SIGNATURE):
+        rows, separator = workbook.rows(data, None), None
+    else:
+        text, hint = delimited.without_preamble(decode(data, encoding, None))
+        separator = separator or hint or delimited.find_separator(text, spaces=0)
+        rows = delimited.rows(text, separator)
+    cells = layout.grid(rows, max((layout.extent(row) for _, row in rows), default=0))
+    return [list(map(as_text, row)) for row in cells], separator
+
+
 def _text_table(text: str, header: Any, separator: str | None, usual: Mapping[str, Any]) -> Sheet:
     if max(text.count("\n"), text.count("\r")) > MAX_LINES:
         raise ValueError(
@@ -57,7 +78,7 @@ def _text_table(text: str, header: Any, separator: str | None, usual: Mapping[st
     if "separator" in usual and usual["separator"] in text[:4096]:
         hint = hint or usual["separator"]
     has_names = usual.get("header", True) if header is ... else header
-    separator = separator or hint or delimited.find_separator(text, has_names)
+    separator = separator or hint or delimited.find_separator(text, 0.6 if has_names else 0.95)
     return _table(delimited.rows(text, separator), header, usual, separator, text.startswith('"'))
 
 

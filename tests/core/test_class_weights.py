@@ -3,9 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.ensemble import AdaBoostClassifier
+from sklearn.model_selection import KFold, cross_val_score
 
+import learnkit as lk
 from learnkit.core.class_weights import reweigh
-from learnkit.core.coding import code_table
+from learnkit.core.coding import code_table, part_of
 
 
 def counts(sizes, class_weight, sample_weight=None):
@@ -47,3 +50,32 @@ def test_balancing_counts_sample_weights():
 def test_a_mistake_is_named(class_weight, message):
     with pytest.raises(ValueError, match=message):
         counts({"a": 3, "b": 2}, class_weight)
+
+
+def test_a_class_that_a_fold_lacks_is_no_error():
+    X, y = pd.DataFrame({"x": [0, 1] * 6}), ["p", "r"] * 5 + ["p", "q"]
+    rules = lk.CN4(class_weight={"q": 5})
+    assert cross_val_score(rules, X, y, cv=KFold(3), error_score="raise")[-1] == 0.75
+    with part_of(code_table(X, y)):
+        assert rules.fit(X[:-1], y[:-1]).classes_.tolist() == ["p", "r"]
+    with pytest.raises(ValueError, match="names 'q'"):
+        rules.fit(X[:-1], y[:-1])
+
+
+@pytest.mark.parametrize(
+    ("weights", "expected"),
+    [
+        ([0.25, 0.25, 0.5, 0], [1.5, 1.5]),
+        ([0.1, 0.1, 0.1, 0.1], [2, 2]),
+        ([2, 1, 0.5, 0], [3, 0.5]),
+    ],
+)
+def test_shares_of_a_whole_get_a_mean_of_1_and_other_weights_count_as_rows(weights, expected):
+    assert counts({"a": 2, "b": 2}, None, weights) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("learner", [lk.DecisionTree(max_depth=1), lk.CN4(prune=True)])
+def test_adaboost_learns_over_our_learners(learner):
+    X = np.random.default_rng(0).normal(size=(150, 2))
+    y = X.sum(axis=1) > 0
+    assert AdaBoostClassifier(learner, n_estimators=8).fit(X, y).score(X, y) > 0.9

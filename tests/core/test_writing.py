@@ -1,6 +1,8 @@
 """A file is written whole or not at all."""
 
 import errno
+import subprocess
+import sys
 
 import pytest
 
@@ -25,6 +27,18 @@ def test_a_full_disk_or_an_interrupt_leaves_the_earlier_file(tmp_path, monkeypat
         write_whole(file, "new")
     assert file.read_bytes() == "größe\n".encode()
     assert list(tmp_path.iterdir()) == [file]
+
+
+def test_the_next_run_clears_what_a_kill_left_and_nothing_else(tmp_path):
+    file, other = tmp_path / ("long" * 60), write_whole(tmp_path / ".draft-mine.txt", "mine")
+    kill = "import os, sys; os.fsync = os._exit; import learnkit.core.writing as w; "
+    subprocess.run([sys.executable, "-c", kill + "w.write_whole(sys.argv[1], 'half')", file])
+    (left,) = set(tmp_path.iterdir()) - {other}
+    assert left.is_file() and left != file
+    write_whole(file, "whole")
+    assert set(tmp_path.iterdir()) == {file, other}
+    (usual := tmp_path / "usual").touch()
+    assert file.stat().st_mode == usual.stat().st_mode
 
 
 def test_a_link_and_a_private_mode_last(tmp_path):
