@@ -1,16 +1,13 @@
-"""Bruha's S-fold meta-combiner.
+"""Bruha's S-fold meta-combiner, as a scikit-learn classifier that records its steps.
 
-The reading path, which says what the paper says:
-
-1. folds.py: dividing the examples into S folds.
-2. meta_combiner.py: the five steps, from the folds to the class of an unseen case.
-3. classifiers.py: training and asking any classifier.
-
-Beside it: estimator.py (the scikit-learn class), judges.py (simpler second levels), foldness.py
-(choosing S), modern.py (today's learners), and steps.py and reasons.py (the narration).
+`learnkit.plain.combiner` is the same algorithm in a form for reading. Here, meta_combiner.py has
+the steps, and each decision has a file: folds.py (who is held out), database.py (what the second
+level sees), judges.py (the second level) and foldness.py (choosing S). classifiers.py trains and
+asks any classifier, modern.py has today's learners, and model/ explains a fitted combiner.
 """
 
 from learnkit.combiner.estimator import MetaCombiner
+from learnkit.combiner.judges import Judge
 from learnkit.combiner.modern import baselines
 
-__all__ = ["MetaCombiner", "baselines"]
+__all__ = ["Judge", "MetaCombiner", "baselines"]

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from sklearn import clone, config_context, get_config
 from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
@@ -12,10 +12,16 @@ from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
 from learnkit.core.arithmetic import Floats, Ints
+from learnkit.core.learner import Learner
 from learnkit.core.messages import quietly
 
+Classifier = Any  # whatever has `fit` and `predict`, before its training or after it
+Classifiers = dict[str, Classifier]  # by name
 
-def train(name: str, learner: Any, X: pd.DataFrame, y: pd.Series, weights: Floats) -> Any:
+
+def train(
+    name: str, learner: Classifier, X: pd.DataFrame, y: pd.Series, weights: Floats
+) -> Classifier:
     """A trained copy of a learner."""
     classifier = clone(learner, safe=False)
     try:
@@ -25,21 +31,22 @@ def train(name: str, learner: Any, X: pd.DataFrame, y: pd.Series, weights: Float
             else:
                 _fit_weighted(name, classifier, X, y, weights)
     except Exception as error:
-        if isinstance(error, ValueError) and y.nunique() == 1:
-            return DummyClassifier().fit(X, y)  # Some learners refuse a set with one class.
+        # Some foreign learners refuse a set with one class. Ours never do.
+        if isinstance(error, ValueError) and y.nunique() == 1 and not isinstance(learner, Learner):
+            return DummyClassifier().fit(X, y)
         error.add_note(f"This came from training the combiner's learner {name!r}.")
         raise
     return classifier
 
 
-def decide(classifier: Any, X: pd.DataFrame, classes: NDArray[Any]) -> Ints:
+def decide(classifier: Classifier, X: pd.DataFrame, classes: NDArray[Any]) -> Ints:
     """The class that a classifier gives each case, as a position in `classes`."""
     with quietly():
         return _positions(classifier.predict(X), classes)
 
 
-def probabilities(classifier: Any, X: pd.DataFrame, classes: NDArray[Any]) -> Floats:
-    """A column for each of `classes`, also for those that the classifier never saw."""
+def vote_shares(classifier: Classifier, X: pd.DataFrame, classes: NDArray[Any]) -> Floats:
+    """`predict_proba`, with a column for each of `classes`, also those that it never saw."""
     if not hasattr(classifier, "predict_proba") or len(classifier.classes_) == 1:
         return np.eye(len(classes))[decide(classifier, X, classes)]
     aligned = np.zeros((len(X), len(classes)))
@@ -47,19 +54,22 @@ def probabilities(classifier: Any, X: pd.DataFrame, classes: NDArray[Any]) -> Fl
     return aligned
 
 
-def as_input(meta_learner: Any, objects: pd.DataFrame) -> pd.DataFrame:
-    """scikit-learn's own classifiers take no symbols, so each symbol becomes a 0/1 column."""
-    from_sklearn = type(meta_learner).__module__.startswith("sklearn.")
-    if from_sklearn and not isinstance(meta_learner, Pipeline):
-        return pd.get_dummies(objects, prefix_sep=" = ", dtype=float)
-    return objects
+def for_fold(learner: Classifier, labels: pd.Series) -> Classifier:
+    """A copy whose own class weights name only the classes of a fold, which may lack a rare one."""
+    learner, present = clone(learner, safe=False), set(labels)
+    for key, weights in getattr(learner, "get_params", dict)().items():
+        if key.endswith("class_weight") and isinstance(weights, dict):
+            learner.set_params(**{key: {c: w for c, w in weights.items() if c in present}})
+    return learner
 
 
-def is_classifier(thing: Any) -> bool:
+def is_classifier(thing: object) -> bool:
     return not isinstance(thing, type) and hasattr(thing, "fit") and hasattr(thing, "predict")
 
 
-def _fit_weighted(name: str, classifier: Any, X: Any, y: Any, weights: Floats) -> None:
+def _fit_weighted(
+    name: str, classifier: Classifier, X: pd.DataFrame, y: pd.Series, weights: Floats
+) -> None:
     """The weights go where metadata routing asks for them, or else to a pipeline's last step."""
     routing = get_config()["enable_metadata_routing"]
     if routing and get_routing_for_object(classifier).consumes("fit", ["sample_weight"]):
@@ -78,7 +88,7 @@ def _fit_weighted(name: str, classifier: Any, X: Any, y: Any, weights: Floats) -
         classifier.fit(X, y, **{f"{path}sample_weight": weights})
 
 
-def _positions(labels: Any, classes: NDArray[Any]) -> Ints:
+def _positions(labels: ArrayLike, classes: NDArray[Any]) -> Ints:
     position = {label: r for r, label in enumerate(classes.tolist())}
     try:
         return np.array([position[label] for label in np.ravel(labels).tolist()], np.intp)

@@ -8,12 +8,14 @@ import numpy as np
 import pandas as pd
 
 from learnkit.combiner import steps
-from learnkit.combiner.classifiers import is_classifier
+from learnkit.combiner.classifiers import Classifier, Classifiers, is_classifier
+from learnkit.combiner.database import MetaCases
 from learnkit.combiner.foldness import choose_folds
-from learnkit.combiner.judges import WEIGHINGS, Weighing
-from learnkit.combiner.meta_combiner import Learners, MetaClassifier, learn
+from learnkit.combiner.judges import MetaClassifier, Weighing, as_judge, votes_of
+from learnkit.combiner.meta_combiner import learn
+from learnkit.combiner.model.reasons import deciders_of, reasons_of
+from learnkit.combiner.model.wording import title
 from learnkit.combiner.modern import modern_learners
-from learnkit.combiner.reasons import deciders_of, reasons_of
 from learnkit.core.arithmetic import Floats, plural
 from learnkit.core.explanation import Reason
 from learnkit.core.learner import Learner
@@ -24,7 +26,7 @@ from learnkit.core.table import Table
 from learnkit.core.tracing import Recorder
 from learnkit.rules import BRUHAS_SIX, CN4
 
-Named = list[tuple[str, Any]]
+Named = list[tuple[str, Classifier]]
 
 
 class MetaCombiner(Learner):
@@ -35,10 +37,10 @@ class MetaCombiner(Learner):
     base : list of (name, classifier) or "modern", default None
         The base learners. By default CN4 with each of Bruha's six routines: Meta-CN4. "modern"
         sets rules beside today's learners. `set_params(name__prune=True)` reaches one by name.
-    meta : classifier or str, default None
+    meta : classifier, str or Judge, default None
         The meta-learner, by default CN4. Or "vote", "select" (the base learner that is most
-        accurate out of fold) or "weighted" (probabilities averaged by that accuracy, over the
-        final classifiers and those of the folds).
+        accurate out of fold) or "weighted" (shares of the vote averaged by that accuracy, over
+        the final classifiers and those of the folds). Or a `Judge` of your own.
     folds : int or "auto", default 4
         The foldness S, from 2 to the number of examples. "auto" chooses it by an outer
         cross-validation.
@@ -58,7 +60,7 @@ class MetaCombiner(Learner):
         The meta-database: a column of out-of-fold decisions per base learner, then the class.
     base_ : dict
         The base classifiers by name, trained on the whole training set.
-    judge_ : MetaClassifier or Weighing
+    judge_ : Judge
         The second level.
     meta_ : classifier or None
         The meta-classifier, if there is one.
@@ -98,7 +100,7 @@ class MetaCombiner(Learner):
         self.random_state = random_state
 
     @property
-    def meta_(self) -> Any:
+    def meta_(self) -> Classifier:
         return self.judge_.model if isinstance(self.judge_, MetaClassifier) else None
 
     @property
@@ -130,39 +132,38 @@ class MetaCombiner(Learner):
 
         The columns are `position` (in X), `rule` (its number or name), `text`, `class` and `share`.
         """
-        cases = self._typed(self._cases(X))
+        cases = self._meta_cases(self._cases(X))
         with quietly():
-            return deciders_of(self.judge_, self.base_, cases)
+            return deciders_of(self.judge_, cases)
 
     def _learn(self, table: Table, record: Recorder) -> None:
         self._check(table)
         seed = as_seed(self.random_state)
-        learners = base_learners(self.base, seed)
-        kind = Weighing if isinstance(self.meta, str) else MetaClassifier
-        learn_meta = partial(kind.learn, CN4() if self.meta is None else self.meta)
+        learners, judge = base_learners(self.base, seed), as_judge(self.meta)
         run = partial(run_jobs, n_jobs=self.n_jobs, progress=self.progress)
         auto = self.folds == "auto"
         S = choose_folds(self, table, seed, run, record) if auto else int(self.folds)
 
-        self.base_, self.judge_, database = learn(learners, learn_meta, table, S, seed, run, record)
-        self.meta_table_, self.accuracy_, self.folds_ = database.to_frame(), database.accuracy, S
+        self.base_, database = learn(learners, judge, table, S, seed, run, record)
+        self.judge_, self.folds_ = judge, S
+        self.meta_table_, self.accuracy_ = database.to_frame(), database.accuracy
 
     def _classify(self, cases: pd.DataFrame) -> Floats:
         self._cells(cases)  # so that a bad case gets one clear message, not one per base learner
         with quietly():
-            return self.judge_.combine(self.base_, self._typed(cases))
+            return votes_of(self.judge_, self._meta_cases(cases))
 
     def _reasons(self, case: pd.DataFrame) -> Iterator[Reason]:
         with quietly():
-            return iter(reasons_of(self.judge_, self.base_, self._typed(case)))
+            return iter(reasons_of(self.judge_, self._meta_cases(case)))
 
     def _tested(self) -> set[Hashable]:
         every = super()._tested()  # nothing says which columns a foreign classifier uses
         of_base = (c._tested() if isinstance(c, Learner) else every for c in self.base_.values())
         return set().union(*of_base)
 
-    def _typed(self, cases: pd.DataFrame) -> pd.DataFrame:
-        """pandas cannot tell the kind of a column of unknowns, and foreign learners need it."""
+    def _meta_cases(self, cases: pd.DataFrame) -> MetaCases:
+        # pandas cannot tell the kind of a column of unknowns, and foreign learners need it.
         cases = cases.copy()
         for a in np.flatnonzero(cases.isna().all()):
             column, attribute = cases.iloc[:, a], self.attributes_[a]
@@ -170,18 +171,16 @@ class MetaCombiner(Learner):
                 cases.isetitem(a, np.full(len(cases), np.nan))
             elif column.dtype.kind == "f":
                 cases.isetitem(a, column.astype(object))
-        return cases
+        return MetaCases(self.base_, cases, self.classes_)
 
     def _text(self) -> str:
-        scores = ", ".join(f"{name} {a:.1%}" for name, a in self.accuracy_.items())
+        scores = ", ".join(f"{title(name)} {a:.1%}" for name, a in self.accuracy_.items())
         return (
             f"MetaCombiner of {plural(len(self.base_), 'base learner')} with S = {self.folds_}\n"
             f"Out-of-fold accuracy: {scores}\n{self.judge_}"
         )
 
     def _check(self, table: Table) -> None:
-        if self.meta is not None and not is_classifier(self.meta):
-            check_choice("meta", self.meta, WEIGHINGS, also="a classifier such as lk.CN4()")
         if len(table) < 2:
             raise ValueError("A combiner cannot make folds of 1 sample. Give it at least two rows.")
         if isinstance(self.folds, str):
@@ -190,7 +189,7 @@ class MetaCombiner(Learner):
             check_number("folds", self.folds, 2, len(table), whole=True)
 
 
-def base_learners(base: Any, seed: int = 0) -> Learners:
+def base_learners(base: object, seed: int = 0) -> Classifiers:
     """The learners that the parameter `base` stands for, by name."""
     if base is None:
         return {name: CN4(routine=name, random_state=seed) for name in BRUHAS_SIX}
@@ -206,7 +205,7 @@ def base_learners(base: Any, seed: int = 0) -> Learners:
     return dict(_pairs(base))
 
 
-def _pairs(base: Any) -> Named:
+def _pairs(base: object) -> Named:
     """The named classifiers of a list or a dict. Anything else has none."""
     pairs = list(base.items()) if isinstance(base, dict) else base
     return list(pairs) if isinstance(pairs, list | tuple) and all(map(_is_pair, pairs)) else []

@@ -1,39 +1,127 @@
-"""Beyond the paper: second levels that only weigh the base classifiers."""
+"""The second level: Bruha's meta-classifier, three ways to weigh, or a judge of your own."""
 
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+from sklearn.pipeline import Pipeline
 
-from learnkit.combiner.classifiers import decide, probabilities
-from learnkit.combiner.meta_combiner import Classifiers, MetaClassifier, MetaDatabase
-from learnkit.core.arithmetic import Floats, first_max, proportions
+from learnkit.combiner.classifiers import Classifier, decide, is_classifier, train, vote_shares
+from learnkit.combiner.database import MetaCases, MetaDatabase
+from learnkit.combiner.model.wording import in_words, title
+from learnkit.core.arithmetic import TOLERANCE, Floats, first_max, plural, proportions
+from learnkit.core.parameters import check_choice
+from learnkit.rules import CN4
 
-WEIGHINGS = ("vote", "select", "weighted")
+WEIGHINGS = {
+    "vote": "A plain vote",
+    "select": "The best base classifier alone",
+    "weighted": "Votes, weighted by accuracy",
+}
 SHARPNESS = 10  # under "weighted", 7 more points of accuracy double a classifier's weight
 
 
-@dataclass(frozen=True, eq=False)
-class Weighing:
-    """Averages the base classifiers' decisions ("vote") or their class probabilities.
+class Judge:
+    """A combiner's second level. Subclass it, and pass an instance as `MetaCombiner(meta=...)`.
+
+    The combiner works on a copy. `database` and `cases` both have `decisions`, a DataFrame with a
+    column for each base learner, and `shares`, with a column of `predict_proba` for each base
+    learner and class. `database` also has the examples' `labels` and `weights`, and each base
+    learner's `accuracy`. All of it is out of fold.
+
+    Examples
+    --------
+    >>> import learnkit as lk
+    >>> from sklearn.linear_model import LogisticRegression
+    >>> class Stacking(Judge):
+    ...     def learn(self, database):
+    ...         self.model = LogisticRegression().fit(database.shares, database.labels)
+    ...
+    ...     def combine(self, cases):
+    ...         return self.model.predict_proba(cases.shares)
+    >>> lk.MetaCombiner(meta=Stacking(), folds=2).fit(*lk.load("labor")).judge_.model.coef_.shape
+    (1, 12)
+    """
+
+    reads_shares = True  # False spares each fold's classifiers a second prediction
+
+    def learn(self, database: MetaDatabase) -> None:
+        """Step 3: keep what `combine` will need of the meta-database."""
+
+    def combine(self, cases: MetaCases) -> ArrayLike:
+        """Step 5: a row of votes for each case, with a column for each of `cases.classes`."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method combine(self, cases).")
+
+    @property
+    def name(self) -> str:
+        return type(self).__name__
+
+    def story(self, objects: str) -> str:
+        """What it learned from so many `objects`, as a sentence."""
+        return f"The judge, {self.name}, learns from the {objects}."
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
+
+
+@dataclass(eq=False)
+class MetaClassifier(Judge):
+    """Bruha's judge: a classifier whose attributes are the base decisions."""
+
+    model: Classifier
+    classes: NDArray[Any] | None = None
+    reads_shares = False
+
+    def learn(self, database: MetaDatabase) -> None:
+        objects = self._as_input(database.decisions)
+        self.model = train("meta", self.model, objects, database.labels, database.weights)
+
+    def combine(self, cases: MetaCases) -> Floats:
+        return vote_shares(self.model, self._as_input(cases.decisions), cases.classes)
+
+    def _as_input(self, objects: pd.DataFrame) -> pd.DataFrame:
+        """scikit-learn's own classifiers take no symbols, so each symbol becomes a 0/1 column."""
+        from_sklearn = type(self.model).__module__.startswith("sklearn.")
+        if from_sklearn and not isinstance(self.model, Pipeline):
+            return pd.get_dummies(objects, prefix_sep=" = ", dtype=float)
+        return objects
+
+    @property
+    def name(self) -> str:
+        return type(self.model).__name__
+
+    def story(self, objects: str) -> str:
+        learns = f"The meta-learner, {self.name}, learns from the {objects}"
+        if hasattr(self.model, "rules_"):
+            return f"{learns} and finds {plural(len(self.model.rules_), 'meta-rule')}."
+        return f"{learns}."
+
+    def __str__(self) -> str:
+        return str(in_words(self.model))
+
+
+@dataclass(eq=False)
+class Weighing(Judge):
+    """Averages the base classifiers' decisions ("vote") or their shares of the vote.
 
     "weighted" also hears the classifiers that were trained for the folds. They cost nothing more,
     and each saw other examples, so their mean is steadier than any one of them.
     """
 
     method: str
-    accuracy: pd.Series  # out of fold, by base learner
-    classes: NDArray[Any]
-    of_folds: dict[str, list[Any]]  # each base learner's classifiers from the folds
+    accuracy: pd.Series = None  # out of fold, by base learner
+    classes: NDArray[Any] | None = None
+    of_folds: dict[str, list[Classifier]] = field(default_factory=dict)
+    reads_shares = False
 
-    @classmethod
-    def learn(cls, method: str, database: MetaDatabase) -> "Weighing":
+    def learn(self, database: MetaDatabase) -> None:
         """All that it learns from the meta-database is how often each base learner is right."""
-        heard = database.classifiers if method == "weighted" else {}
-        of_folds = {name: heard.get(name, []) for name in database.decisions}
-        return cls(method, database.accuracy, database.table.classes, of_folds)
+        self.accuracy = database.accuracy
+        if self.method == "weighted":
+            self.of_folds = database.classifiers
 
     @property
     def weights(self) -> pd.Series:
@@ -45,20 +133,51 @@ class Weighing:
         }
         return pd.Series(proportions(weights[self.method]), self.accuracy.index, name="weight")
 
-    def combine(self, base: Classifiers, cases: pd.DataFrame) -> Floats:
-        heard = [w * self.say(name, base[name], cases) for name, w in self.weights.items() if w]
-        return proportions(np.sum(heard, axis=0))
+    def combine(self, cases: MetaCases) -> Floats:
+        return np.sum([w * self.say(name, cases) for name, w in self.weights.items() if w], axis=0)
 
-    def say(self, name: str, classifier: Any, cases: pd.DataFrame) -> Floats:
+    def say(self, name: str, cases: MetaCases) -> Floats:
         """What one base learner adds for each class, before its weight."""
         if self.method == "vote":
-            return np.eye(len(self.classes))[decide(classifier, cases, self.classes)]
-        members = [classifier, *self.of_folds[name]]
-        return np.mean([probabilities(c, cases, self.classes) for c in members], axis=0)
+            return np.eye(len(cases.classes))[decide(cases.base[name], cases.X, cases.classes)]
+        members = [cases.base[name], *self.of_folds.get(name, [])]
+        return np.mean([vote_shares(c, cases.X, cases.classes) for c in members], axis=0)
+
+    def story(self, objects: str) -> str:
+        if self.method == "vote":
+            return f"A plain vote learns nothing from the {objects}: each decision counts once."
+        best, *level = self.accuracy.index[self.accuracy > self.accuracy.max() - TOLERANCE]
+        tie = f", level with {', '.join(map(title, level))}" if level else ""
+        return (
+            f"Over the {objects}, {title(best)} has the highest accuracy ({self.accuracy[best]:.1%}"
+            f"{tie}), and gets weight {self.weights[best]:.2f}."
+        )
 
     def __str__(self) -> str:
-        shares = ", ".join(f"{name} {weight:.2f}" for name, weight in self.weights.items())
+        shares = ", ".join(f"{title(name)} {weight:.2f}" for name, weight in self.weights.items())
         return f"Weights by {self.method!r}: {shares}"
 
 
-Judge = MetaClassifier | Weighing
+def as_judge(meta: object) -> Judge:
+    """A new judge, made from what the parameter `meta` may be."""
+    if isinstance(meta, type) and issubclass(meta, Judge):
+        return meta()
+    if isinstance(meta, Judge):
+        return deepcopy(meta)
+    if meta is None or is_classifier(meta):
+        return MetaClassifier(CN4() if meta is None else meta)
+    check_choice("meta", meta, WEIGHINGS, also="a classifier, or your own subclass of lk.Judge")
+    return Weighing(str(meta))
+
+
+def votes_of(judge: Judge, cases: MetaCases) -> Floats:
+    """Each class's share of a judge's votes."""
+    votes = np.asarray(judge.combine(cases))
+    shape = len(cases.X), len(cases.classes)
+    numbers = votes.dtype.kind in "biuf" and (np.isfinite(votes) & (votes >= 0)).all()
+    if votes.shape != shape or not numbers:
+        raise ValueError(
+            f"{judge.name}.combine must return votes of 0 or more, with a row for each case and a "
+            f"column for each class. Here that is the shape {shape}."
+        )
+    return proportions(votes.astype(float))

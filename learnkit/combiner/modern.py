@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.compose import ColumnTransformer, make_column_selector
 from sklearn.dummy import DummyClassifier
@@ -18,9 +19,11 @@ from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.utils.multiclass import type_of_target
 
+from learnkit.combiner.classifiers import Classifier, Classifiers
 from learnkit.core.arithmetic import Floats
-from learnkit.core.coding import code_cases, code_table, has_names, select_columns
+from learnkit.core.coding import as_labels, code_cases, code_table, has_names, select_columns
 from learnkit.core.explanation import Reason
 from learnkit.core.messages import is_quiet
 from learnkit.core.new_cases import check_cases, profile
@@ -29,7 +32,7 @@ from learnkit.rules import CN4
 MOST_VALUES = 100  # of one attribute; the rarer ones share a column
 
 
-def baselines(random_state: int = 0) -> dict[str, Any]:
+def baselines(random_state: int = 0) -> Classifiers:
     """scikit-learn's usual classifiers by name, each taking text and unknowns as they are.
 
     "forest" and "logistic" (regression) get the median for an unknown number, beside a column that
@@ -50,11 +53,11 @@ def baselines(random_state: int = 0) -> dict[str, Any]:
         "forest": prepared(RandomForestClassifier(random_state=random_state)),
         "boosting": prepared(boosting, impute=False),
         "logistic": prepared(LogisticRegression(max_iter=300)),
-        "majority": Pipeline([("read", NumbersAndSymbols()), ("classify", DummyClassifier())]),
+        "majority": Prepared([("read", NumbersAndSymbols()), ("classify", DummyClassifier())]),
     }
 
 
-def modern_learners(seed: int) -> dict[str, Any]:
+def modern_learners(seed: int) -> Classifiers:
     """The base learners of `MetaCombiner(base="modern")`.
 
     A combiner gains from learners that are good and make different mistakes, so each is of another
@@ -77,7 +80,7 @@ def modern_learners(seed: int) -> dict[str, Any]:
     }
 
 
-def prepared(classifier: Any, impute: bool = True) -> Pipeline:
+def prepared(classifier: Classifier, impute: bool = True) -> Pipeline:
     """A classifier of numbers, after the steps that turn any table into numbers."""
     filling = make_pipeline(SimpleImputer(strategy="median", add_indicator=True), StandardScaler())
     one_hot = OneHotEncoder(
@@ -87,7 +90,30 @@ def prepared(classifier: Any, impute: bool = True) -> Pipeline:
     encoding = ColumnTransformer(
         [("numbers", filling if impute else "passthrough", numbers), ("symbols", one_hot, symbols)]
     )
-    return Pipeline([("read", NumbersAndSymbols()), ("encode", encoding), ("classify", classifier)])
+    return Prepared([("read", NumbersAndSymbols()), ("encode", encoding), ("classify", classifier)])
+
+
+class Prepared(Pipeline):
+    """A pipeline that also takes the labels that scikit-learn refuses, such as those of pd.cut."""
+
+    labels_: NDArray[Any] | None = None  # if the last step got their positions instead
+
+    def fit(self, X: Any, y: Any = None, **params: Any) -> Self:
+        self.labels_, labels = None, as_labels(y, len(X))
+        if type_of_target(labels) == "unknown":
+            self.labels_, y = np.unique(labels, return_inverse=True)
+        return super().fit(X, y, **params)
+
+    @property
+    def classes_(self) -> NDArray[Any]:
+        return self[-1].classes_ if self.labels_ is None else self.labels_
+
+    def predict(self, X: Any, **params: Any) -> NDArray[Any]:
+        said = super().predict(X, **params)
+        return said if self.labels_ is None else self.labels_[said]
+
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
+        return float(np.average(self.predict(X) == as_labels(y, len(X)), weights=sample_weight))
 
 
 class NumbersAndSymbols(TransformerMixin, BaseEstimator):
@@ -112,6 +138,9 @@ class NumbersAndSymbols(TransformerMixin, BaseEstimator):
                 columns[str(a.name)] = column
         return pd.DataFrame(columns)
 
+    def get_feature_names_out(self, input_features: object = None) -> NDArray[Any]:
+        return np.array([str(a.name) for a in self.attributes_ if a.testable], dtype=object)
+
 
 class Similarities(TransformerMixin, BaseEstimator):
     """Describes a row by how near it is to each of up to 300 training rows: a Gaussian kernel."""
@@ -129,7 +158,7 @@ class Similarities(TransformerMixin, BaseEstimator):
         return self.map_.transform(X)
 
 
-def preparation_reasons(classifier: Any, case: pd.DataFrame) -> Iterator[Reason]:
+def preparation_reasons(classifier: Classifier, case: pd.DataFrame) -> Iterator[Reason]:
     """What a `prepared` classifier did with each unknown cell. Of others, nothing is known."""
     steps = [type(step) for _, step in getattr(classifier, "steps", [])]
     if steps[:2] != [NumbersAndSymbols, ColumnTransformer]:

@@ -8,6 +8,9 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+from learnkit.combiner.classifiers import Classifier, Classifiers
+from learnkit.combiner.judges import Judge
+from learnkit.combiner.model.wording import title
 from learnkit.core.arithmetic import TOLERANCE, Bools, Ints, plural
 from learnkit.core.messages import quietly
 from learnkit.core.parameters import check_choice
@@ -15,7 +18,7 @@ from learnkit.core.table import Table
 from learnkit.core.tracing import Step, Trace, trace
 
 
-def _trace_of(learners: dict[str, Any], name: str, table: Table) -> Trace:
+def _trace_of(learners: Classifiers, name: str, table: Table) -> Trace:
     """A base learner's own steps. They are recorded on demand, by fitting it again."""
     check_choice("name", name, learners)
     with quietly():
@@ -55,7 +58,7 @@ class FoldStep(Step):
     fold: int  # from 0; the narration counts from 1
     fold_of: Ints
     table: Table
-    learners: dict[str, Any]
+    learners: Classifiers
 
     @property
     def examining(self) -> Ints:
@@ -91,7 +94,7 @@ class FoldStarted(FoldStep):
 class Examined(FoldStep):
     kind = "examine"
     name: str
-    classifier: Any  # trained on the genuine-training subset
+    classifier: Classifier  # trained on the genuine-training subset
     decisions: Ints  # for each examining example, a position among the classes
 
     @property
@@ -117,7 +120,7 @@ class Examined(FoldStep):
         if dropped := len(self.dropped):
             examples = f"{len(self.genuine) - dropped} of {examples} (it drops {dropped})"
         return (
-            f"{self.name}, trained on {examples}, classifies fold {self.fold + 1}: "
+            f"{title(self.name)}, trained on {examples}, classifies fold {self.fold + 1}: "
             f"{self.right.sum()} of {len(self.right)} right."
         )
 
@@ -140,34 +143,19 @@ class ObjectsAdded(FoldStep):
 @dataclass(frozen=True, eq=False, repr=False)
 class MetaLearned(Step):
     kind = "meta"
-    judge: Any  # a MetaClassifier, or a Weighing
+    judge: Judge
     meta_table: pd.DataFrame
     accuracy: pd.Series  # out of fold, by base learner
 
     def __str__(self) -> str:
-        objects = plural(len(self.meta_table), "meta-object")
-        if (model := getattr(self.judge, "model", None)) is not None:
-            finds = (
-                f" and finds {plural(len(model.rules_), 'meta-rule')}"
-                if hasattr(model, "rules_")
-                else ""
-            )
-            return f"The meta-learner, {type(model).__name__}, learns from the {objects}{finds}."
-        if self.judge.method == "vote":
-            return f"A plain vote learns nothing from the {objects}: each decision counts once."
-        best, *level = self.accuracy.index[self.accuracy > self.accuracy.max() - TOLERANCE]
-        tie = f", level with {', '.join(level)}" if level else ""
-        return (
-            f"Over the {objects}, {best} has the highest accuracy ({self.accuracy[best]:.1%}"
-            f"{tie}), and gets weight {self.judge.weights[best]:.2f}."
-        )
+        return self.judge.story(plural(len(self.meta_table), "meta-object"))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Refitted(Step):
     kind = "refit"
     table: Table
-    classifiers: dict[str, Any]
+    classifiers: Classifiers
 
     def trace(self, name: str) -> Trace:
         """The trace of one base learner on the whole training set."""

@@ -8,12 +8,15 @@ from random_tables import random_table
 from sklearn import clone, config_context
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import StackingClassifier
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
+from sklearn.model_selection import PredefinedSplit
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import learnkit as lk
+from learnkit.combiner import Judge
 from learnkit.combiner.folds import partition
 from learnkit.rules import ROUTINES
 
@@ -44,6 +47,16 @@ class Parrot(ClassifierMixin, BaseEstimator):
 
     def predict(self, X):
         return X[self.column].to_numpy()
+
+
+class Stacking(Judge):
+    """The recipe of the manual."""
+
+    def learn(self, database):
+        self.model = LogisticRegression().fit(database.shares, database.labels, database.weights)
+
+    def combine(self, cases):
+        return self.model.predict_proba(cases.shares)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -163,7 +176,7 @@ def test_scikit_learn_classifiers_serve_on_both_levels(meta):
     X, y = lk.load("new-thyroid")
     model = lk.MetaCombiner([("near", KNeighborsClassifier()), PAIR[0]], meta).fit(X[::2], y[::2])
     assert model.score(X[1::2], y[1::2]) > 0.85
-    assert "near decides" in str(model.explain(X.iloc[0]))
+    assert "near says" in str(model.explain(X.iloc[0]))
     with pytest.raises(TypeError, match="'near' takes no sample_weight"):
         model.fit(X, y, np.full(len(y), 2))
 
@@ -255,7 +268,7 @@ def test_base_learners_are_reached_by_name():
         model.set_params(rulez__prune=True)
 
 
-@pytest.mark.parametrize("meta", ["vote", "select", "weighted", LogisticRegression()])
+@pytest.mark.parametrize("meta", ["vote", "select", "weighted", LogisticRegression(), Stacking])
 def test_deciders_are_the_first_links_of_the_explanations(meta):
     X, y = lk.load("labor")
     model = lk.MetaCombiner(PAIR, meta, 2).fit(X, y)
@@ -264,3 +277,48 @@ def test_deciders_are_the_first_links_of_the_explanations(meta):
         own = lines[lines["position"] == position]
         reasons = [[r.label, r.share or 1] for r in model.explain(row).reasons]
         assert own[["class", "share"]].to_numpy().tolist() == reasons
+
+
+def test_a_judge_of_ones_own_stacks_as_scikit_learn_does():
+    X, y = lk.load("new-thyroid")
+    base, mine = [("near", KNeighborsClassifier()), ("tree", lk.DecisionTree())], Stacking()
+    trace = lk.trace(lk.MetaCombiner(base, mine, folds=3), X, y)
+    theirs = StackingClassifier(base, cv=PredefinedSplit(trace[0].fold_of)).fit(X, y)
+    np.testing.assert_allclose(trace.model.predict_proba(X), theirs.predict_proba(X), atol=1e-6)
+    assert not hasattr(mine, "model") and trace.model.meta_ is None
+    assert "Stacking" in str(trace.filter("meta")[0]) and "Stacking" in str(trace.model)
+
+
+@pytest.mark.parametrize("answer", [["good"], [[1.0]], [[-1, 2]], [["good", "bad"]]])
+def test_a_judge_that_gives_no_votes_is_told_so(answer):
+    odd = type("Odd", (Judge,), {"combine": lambda self, cases: answer})
+    X, y = lk.load("labor")
+    with pytest.raises(ValueError, match="Odd.combine must return votes"):
+        lk.MetaCombiner(PAIR[:1], odd, 2).fit(X, y).predict(X[:1])
+
+
+@pytest.mark.parametrize("others", ["p", "pr"])
+@pytest.mark.parametrize("kind", [lk.CN4, lk.DecisionTree])
+def test_a_weighted_class_that_a_fold_lacks_is_no_error(tmp_path, kind, others):
+    X, y = pd.DataFrame({"x": [1, 2, 3] * 4 + [9]}), [*(others * 12)[:12], "q"]
+    model = lk.MetaCombiner([("own", kind(class_weight={"q": 5}))], "weighted", 3).fit(X, y)
+    assert all(type(classifier) is kind for classifier in model.judge_.of_folds["own"])
+    lk.save_model(model, tmp_path / "model.json")
+    assert list(lk.load_model(tmp_path / "model.json").predict(X)) == list(model.predict(X))
+    with pytest.raises(ValueError, match="class_weight names 'z'"):
+        lk.MetaCombiner([("own", kind(class_weight={"z": 5}))]).fit(X, y)
+
+
+@pytest.mark.parametrize(("others", "stand_ins"), [("p", 1), ("pr", 0)])
+def test_only_a_fold_of_one_class_gets_the_stand_in(others, stand_ins):
+    X, y = pd.DataFrame({"x": [1, 2, 3] * 4 + [9]}), [*(others * 12)[:12], "q"]
+    base = [("line", make_pipeline(LogisticRegression(class_weight={"q": 5})))]
+    examined = lk.trace(lk.MetaCombiner(base, folds=3), X, y).filter("examine")
+    assert sum(isinstance(step.classifier, DummyClassifier) for step in examined) == stand_ins
+
+
+def test_a_meta_rule_reads_if_missing_says():
+    X, y = lk.load("labor")
+    model = lk.MetaCombiner(PAIR[:1], folds=2).fit(X, y)
+    for text in model, model.explain(X.iloc[0]), model.deciders(X)["text"].tolist():
+        assert "IF Missing says " in str(text) and "missing = " not in str(text)

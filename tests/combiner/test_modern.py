@@ -72,3 +72,15 @@ def test_a_baseline_finds_columns_by_name_and_warns_of_a_respelt_value():
     np.testing.assert_allclose(model.predict_proba(frame[:, ::-1]), model.predict_proba(X))
     with pytest.warns(lk.DataWarning, match="outlook.*Sunny"):
         model.predict(X.replace("sunny", "Sunny"))
+
+
+@pytest.mark.parametrize("name", list(lk.baselines()))
+def test_a_baseline_takes_the_labels_of_cut_and_names_its_features(name):
+    bands = pd.cut(pd.Series([12, 12, 12, 3, 3, 3] * 4), [2, 10, 20])
+    model, plain = (lk.baselines()[name].fit(AWKWARD, y) for y in (bands, bands.cat.codes))
+    assert list(model.classes_) == list(bands.cat.categories)
+    assert list(model.predict(AWKWARD)) == list(bands.cat.categories[plain.predict(AWKWARD)])
+    assert model.score(AWKWARD, bands) == plain.score(AWKWARD, bands.cat.codes)
+    features = model[:-1].get_feature_names_out()
+    assert len(features) == model[:-1].transform(AWKWARD).shape[1]
+    assert "dose" in features[0] and not any("name" in feature for feature in features)

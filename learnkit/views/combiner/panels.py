@@ -6,7 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from learnkit.combiner import MetaCombiner
-from learnkit.combiner.reasons import own_reasons
+from learnkit.combiner.model.reasons import own_reasons
 from learnkit.combiner.steps import Examined, FoldsChosen
 from learnkit.core.arithmetic import Ints, amount, plural
 from learnkit.core.explanation import Explanation
