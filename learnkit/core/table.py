@@ -29,6 +29,11 @@ class Attribute:
         """Whether it is an ordered category."""
         return self.numeric and bool(self.values)
 
+    @property
+    def stirs_luck(self) -> bool:
+        """Whether its cell helps to seed a case's random draws. Many values may be names."""
+        return self.testable and len(self.values) <= 25
+
     def text(self, cell: float) -> str:
         """A coded cell as the user wrote it, or ? if it is unknown."""
         if np.isnan(cell):
