@@ -5,24 +5,23 @@ from difflib import get_close_matches
 from functools import cache
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
-from typing import Any
 
 from learnkit.core.datasets import bundled
 from learnkit.core.parameters import check_number
-from learnkit.course.exercise import Exercise
+from learnkit.course.exercise import Question, Task
 from learnkit.course.feedback import Feedback, Listing
 
-_ADDED: dict[str, Exercise] = {}
+_ADDED: dict[str, Question | Task] = {}
 
 
 @cache
-def all_exercises() -> dict[str, Exercise]:
+def all_exercises() -> dict[str, Question | Task]:
     """The exercises of every bundled lesson, by name."""
     files = sorted((bundled("lessons") / "exercises").glob("*.py"))
     return {exercise.name: exercise for file in files for exercise in exercises_in(file)}
 
 
-def exercises_in(file: Path) -> list[Exercise]:
+def exercises_in(file: Path) -> list[Question | Task]:
     """Run a file, and take what it lists as EXERCISES."""
     spec = spec_from_file_location(f"exercises.{file.stem}", file)
     assert spec and spec.loader
@@ -31,7 +30,7 @@ def exercises_in(file: Path) -> list[Exercise]:
     return module.EXERCISES
 
 
-def add_exercise(exercise: Exercise) -> None:
+def add_exercise(exercise: Question | Task) -> None:
     """Let `check`, `hint` and `solution` know an exercise of your own, until Python ends.
 
     Examples
@@ -44,12 +43,10 @@ def add_exercise(exercise: Exercise) -> None:
     """
     if exercise.name in all_exercises():
         raise ValueError(f"The course has an exercise named {exercise.name!r}. Take another name.")
-    if isinstance(exercise.hints, str) or not exercise.hints:
-        raise ValueError('Give hints as a list of one or more texts, such as ["Count first."].')
     _ADDED[exercise.name] = exercise
 
 
-def _find(name: str) -> Exercise:
+def _find(name: str) -> Question | Task:
     known = all_exercises() | _ADDED
     if name not in known:
         near = ", ".join(map(repr, get_close_matches(str(name), known, cutoff=0)))
@@ -57,7 +54,7 @@ def _find(name: str) -> Exercise:
     return known[name]
 
 
-def check(name: str, answer: Any = ...) -> Feedback:
+def check(name: str, answer: object = ...) -> Feedback:
     """Check an answer to an exercise. No answer yet, `...`, is not an error.
 
     Examples
@@ -71,9 +68,13 @@ def check(name: str, answer: Any = ...) -> Feedback:
 def hint(name: str, number: int = 1) -> Feedback:
     """Get a hint for an exercise. A higher number gives more away."""
     hints = _find(name).hints
-    check_number("number", number, 1, len(hints), whole=True)
-    more = f'lk.hint("{name}", {number + 1})' if number < len(hints) else f'lk.solution("{name}")'
-    return Feedback("hint", f"{hints[number - 1]} For more, run {more}.")
+    check_number("number", number, 1, whole=True)
+    if number < len(hints):
+        return Feedback(
+            "hint", f'{hints[number - 1]} For more, run lk.hint("{name}", {number + 1}).'
+        )
+    last = f'That is the last hint. For the solution, run lk.solution("{name}").'
+    return Feedback("hint", f"{hints[-1]} {last}")
 
 
 def solution(name: str) -> Listing:

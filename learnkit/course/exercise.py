@@ -1,25 +1,16 @@
 """The two kinds of exercise: a question with a value as its answer, and a piece of code."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from learnkit.core.messages import quietly
-from learnkit.course.answers import (
-    Steps,
-    agree,
-    difference,
-    is_blank,
-    is_unwritten,
-    parting,
-    shown,
-    wrong_entries,
-)
+from learnkit.course import answers
+from learnkit.course.answers import agree, shown
 from learnkit.course.feedback import Feedback, Listing, source
-
-__all__ = ["Exercise", "Mistake", "Question", "Steps", "Task", "agree"]
+from learnkit.course.typed import CLOSE
 
 
 class Mistake(NamedTuple):
@@ -35,17 +26,12 @@ class Exercise:
 
     name: str  # promised: a student's notebook refers to it
     working: str  # why the solution is right; shown with it, and for a right answer
-    hints: tuple[str, ...]  # from a small one to nearly the answer
-    mistakes: tuple[Mistake, ...] = ()
+    hints: Sequence[str]  # from a small one to nearly the answer
+    mistakes: Sequence[Mistake] = ()
 
-    def judge(self, answer: Any) -> Feedback:
-        raise NotImplementedError
-
-    def right_answer(self) -> Any:
-        raise NotImplementedError
-
-    def listing(self) -> Listing:
-        raise NotImplementedError
+    def __post_init__(self) -> None:
+        if isinstance(self.hints, str) or not self.hints:
+            raise ValueError('Give hints as a list of texts, such as ["Count first."].')
 
     @property
     def offer(self) -> str:
@@ -74,39 +60,40 @@ class Question(Exercise):
 
     right: Any  # the answer or, better, a function that has the real learner compute it
     form: str  # what an answer looks like: "a number", "one of 'yes' and 'no'"
-    tolerance: float = 0.0051  # two decimals are enough
+    tolerance: float = CLOSE
 
     def right_answer(self) -> Any:
         with quietly():
             return self.right() if callable(self.right) else self.right
 
-    def judge(self, answer: Any) -> Feedback:
-        if is_blank(answer):
-            return self.unanswered()
+    def key(self) -> tuple[object, list[Mistake]]:
+        """The right answer and the usual mistakes, read as a student's answer is."""
         right = self.right_answer()
+        mistakes = [Mistake(answers.read(wrong, right), hint) for wrong, hint in self.mistakes]
+        return answers.read(right, right), mistakes
+
+    def judge(self, answer: object) -> Feedback:
+        if answers.is_blank(answer):
+            return self.unanswered()
+        right, mistakes = self.key()
+        answer = answers.read(answer, right)
         if agree(answer, right, self.tolerance):
             return self.passed("Right.")
-        mistake = self._mistake_in(answer, right)
-        hint = mistake.hint if mistake else f"{self.offer} (We are looking for {self.form}.)"
-        return self.wrong(hint, difference(answer, right, self.tolerance))
+
+        def differing(one: object, other: object) -> set[object]:
+            return set(answers.wrong_entries(one, other, self.tolerance))
+
+        # The hint of the usual mistake that the answer is, or else of one that it has in it.
+        hints = [hint for usual, hint in mistakes if agree(answer, usual, self.tolerance)]
+        for usual, hint in mistakes:
+            shared = differing(answer, right) - differing(answer, usual)
+            if set() < differing(usual, right) <= shared:
+                hints.append(hint)
+        hints.append(f"We are looking for {self.form}. {self.offer}")
+        return self.wrong(hints[0], answers.difference(answer, right, self.tolerance))
 
     def listing(self) -> Listing:
         return Listing(self.working, f"answer = {shown(self.right_answer())}")
-
-    def _mistake_in(self, answer: Any, right: Any) -> Mistake | None:
-        """The usual mistake that the answer is, or else the first whose wrong entries it shares."""
-
-        def entries(one: Any, other: Any) -> set[Any]:
-            return set(wrong_entries(one, other, self.tolerance))
-
-        whole = [m for m in self.mistakes if agree(answer, m.answer, self.tolerance)]
-        shared = entries(answer, right)
-        partly = [
-            m
-            for m in self.mistakes
-            if (wrong := entries(m.answer, right)) and wrong <= shared - entries(answer, m.answer)
-        ]
-        return next(iter(whole + partly), None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,7 +119,7 @@ class Task(Exercise):
         return self.solution
 
     def judge(self, answer: Any) -> Feedback:
-        if is_blank(answer) or is_unwritten(answer):
+        if answers.is_blank(answer) or answers.is_unwritten(answer):
             return self.unanswered()
         yours, right = self._results(answer), self._results(self.solution)
         if all(map(_is_placeholder, yours)):
@@ -142,7 +129,11 @@ class Task(Exercise):
                 alike = (m for m in self.mistakes if agree(yours, self._results(m.answer), 1e-6))
                 general = _no_result(answer) if got is None else self.offer
                 hint = next((mistake.hint for mistake in alike), general)
-                return self.wrong(hint, parting(self.describe(*case), got, wanted, self.tolerance))
+                evidence = (
+                    f"On     {self.describe(*case)}\nyours  {shown(got)}\nright  {shown(wanted)}\n"
+                    + answers.difference(got, wanted, self.tolerance)
+                )
+                return self.wrong(hint, evidence.rstrip())
         return self.passed(f"Right, on all {len(right)} cases.")
 
     def listing(self) -> Listing:
@@ -160,7 +151,9 @@ class Task(Exercise):
 
 
 def _is_placeholder(result: Any) -> bool:
-    return isinstance(result, NotImplementedError) or (result is not None and is_blank(result))
+    return isinstance(result, NotImplementedError) or (
+        result is not None and answers.is_blank(result)
+    )
 
 
 def _no_result(function: Any) -> str:

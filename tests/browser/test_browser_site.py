@@ -8,11 +8,12 @@ from urllib.request import url2pathname
 import nbformat
 import pytest
 from accessibility import serious_faults
+from course.typed_forms import FORMS, LISTS, SCRIBBLES, SUMS, as_exercise, question
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from learnkit.cli import main
 from learnkit.core.datasets import bundled
-from learnkit.course import Mistake, Question
+from learnkit.course import Mistake, Question, typed
 from learnkit.course.answers import shown
 from learnkit.course.checking import all_exercises
 from learnkit.course.site.building import HERE
@@ -147,9 +148,7 @@ def test_a_lecturers_own_lessons(offline_page, tmp_path, capsys):
 def near_misses(right):
     """Answers that differ from the right one in one way each."""
     if isinstance(right, dict):
-        return [{**right, key: miss} for key in right for miss in near_misses(right[key])] + [
-            {"z": 1}
-        ]
+        return [{**right, k: miss} for k in right for miss in near_misses(right[k])] + [{"z": 1}]
     if isinstance(right, set):
         return [sorted(right), {*right, "z"}, set(sorted(right)[1:]) or {"z"}]
     if isinstance(right, list | tuple):
@@ -157,46 +156,50 @@ def near_misses(right):
         each = [
             [*right[:i], m, *right[i + 1 :]] for i, x in enumerate(right) for m in near_misses(x)
         ]
-        return [*each, right[::-1], [*right, 1], ["z"] * len(right)]
+        return [*each, right[::-1], [*right, 1], [1, *right], right[1:], ["z"] * len(right)]
     return [right.upper(), "z"] if isinstance(right, str) else [right + 0.004, right + 0.02, "z"]
 
 
-def test_the_page_judges_as_check_does(offline_page):
-    shapes = [{"a b": 1, "c": "x"}, {"p", "q"}, True, "2", [[1, 2], [3, -4]]]
-    own = [Question(name="", right=r, form="", working="", hints=("",)) for r in shapes]
-    usual = (Mistake([1, 9, 3], "Nine."),)
-    own.append(Question(name="", right=[1, 2, 3], form="", working="", hints=("",), mistakes=usual))
-    offline_page.add_script_tag(path=HERE / "exercises.js")
-    for question in [*own, *(e for e in all_exercises().values() if isinstance(e, Question))]:
-        right = question.right_answer()
-        right = right.tolist() if hasattr(right, "tolist") else right
-        answers = [right, *near_misses(right), *(mistake.answer for mistake in question.mistakes)]
-        answers += [[1, 9, 0]] * (question is own[-1])
-        check = exercise_bundle(question.judge(...))[EXERCISE]["check"]
-        verdicts = offline_page.evaluate(
-            "([texts, check]) => texts.map(text => judge(text, check))",
-            [list(map(shown, answers)), json.loads(check)],
-        )
-        for given, verdict in zip(answers, verdicts, strict=True):
-            ours = question.judge(given)
-            looking = f"We are looking for {question.form}."
-            message = ours.message.replace(f"{question.offer} ({looking})", looking)
-            assert verdict[0] == ours.status, (question.name, given)
-            assert verdict[1].strip() == f"{message} {ours.evidence}".strip(), (
-                question.name,
-                given,
-            )
-
-
-@pytest.mark.parametrize(
-    ("typed", "right"),
-    [("(4 + 1) / (5 + 2)", 5 / 7), ("5, 0", (5, 0)), ("cool, Very hot", ["cool", "very hot"]),
-     ("[“a”, −1/3]", ["a", -1 / 3]), ("pre-presbyopic", "pre-presbyopic"), ("2", [2])],
-)  # fmt: skip
-def test_an_answer_needs_no_python_syntax(offline_page, typed, right):
-    question = Question(name="", right=right, form="", working="", hints=("",))
-    check = json.loads(exercise_bundle(question.judge(...))[EXERCISE]["check"])
-    offline_page.add_script_tag(path=HERE / "exercises.js")
-    assert (
-        offline_page.evaluate("([text, check]) => judge(text, check)[0]", [typed, check]) == "right"
+@pytest.fixture
+def in_browser(offline_page):
+    """Call a function of the pages' scripts once for each list of arguments."""
+    offline_page.add_script_tag(content=typed.script() + (HERE / "exercises.js").read_text("utf-8"))
+    return lambda name, calls: offline_page.evaluate(
+        f"calls => JSON.parse(calls).map(values => {name}(...values))", json.dumps(calls)
     )
+
+
+def test_the_browser_reads_as_python_does(in_browser):
+    texts = SUMS + SCRIBBLES + [t for _, key, *forms in FORMS for ts in forms for t in [key, *ts]]
+    for kind in ("number", "word", "shares", "complex", "rules"):
+        theirs = in_browser("canRead", [(text, kind) for text in texts])
+        assert [
+            t for t, can in zip(texts, theirs, strict=True) if can != typed.can_read(t, kind)
+        ] == []
+    alone = [[text] for text in texts]
+    numbers = list(map(typed.read_number, texts))
+    assert in_browser("readNumber", alone) == pytest.approx(numbers, nan_ok=True)
+    assert in_browser("readEntries", alone) == list(map(typed.read_entries, texts))
+
+
+def test_the_site_replies_as_check_does(in_browser):
+    trials = [(question(answer), texts) for answer, texts in LISTS]
+    trials += [(question([1, 2, 3], Mistake([1, 9, 3], "Nine.")), ["1, 9, 0"])]
+    trials += [(e, []) for e in all_exercises().values() if isinstance(e, Question)]
+    for asked, texts in trials:
+        right = asked.right_answer()
+        usual = [mistake.answer for mistake in asked.mistakes]
+        texts = [*texts, *map(shown, [right, *near_misses(right), *usual])]
+        same_replies(in_browser, asked, texts)
+    for kind, key, *forms in FORMS:
+        if (answer := as_exercise(kind, key)) is not None:
+            same_replies(in_browser, question(answer), sum(forms, []))
+
+
+def same_replies(in_browser, asked, texts):
+    check = json.loads(exercise_bundle(asked.judge(...))[EXERCISE]["check"])
+    replies = in_browser("judge", [(text, check) for text in texts])
+    for text, (status, message) in zip(texts, replies, strict=True):
+        ours = asked.judge(text)
+        expected = f"{ours.message.removesuffix(' ' + asked.offer)} {ours.evidence}".strip()
+        assert (status, message.strip()) == (ours.status, expected), (asked.name, text)

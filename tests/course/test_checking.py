@@ -6,7 +6,7 @@ import pytest
 
 import learnkit as lk
 from learnkit.course import add_exercise
-from learnkit.course.exercise import Mistake, Question, Steps, Task
+from learnkit.course.exercise import Mistake, Question, Task
 
 WORDS = {"name": "trial", "working": "Because.", "hints": ("Think.",)}
 
@@ -75,13 +75,17 @@ def test_a_function_that_returns_nothing_is_told_so(answer, words):
     [
         ([1, 2, 3], [1, 5, 3], "Only entry 2 is wrong."),
         ([1, 2, 3, 4], (0, 0, 3.001, 0), "Entries 1, 2 and 4 are wrong."),
-        ([1, 2], [2, 1], "No entry is right."),
+        ([1, 2], [3, 4], "No entry is right."),
+        ([1, 2], [2, 1], "These are the right entries, but in another order."),
+        ([1, 1, 2], [2, 2, 1], "No entry is right."),
+        ([15.728, 15.38], [15.73, 15.38, "no"], "Leave out 'no' at the end. The rest is right."),
+        (2 / 3, "two thirds", "'two thirds' is not a number."),
         ([1, 2, 3], [1, 2], "It has too few entries."),
-        ([1, 2], [1, 2, 3], "It has too many entries."),
+        ([1, 2], [0, 1, 2], "It has too many entries."),
         ({"a": 1, "b": 2}, {"b": 3, "a": 1}, "Only entry 'b' is wrong."),
         ({1, 4}, [1, 4, 5], "Leave out 5."),
         ({1, 4}, [4], "It lacks at least one entry."),
-        ([1, 2], 3, ""),
+        ([1, 2], 3, "It has too few entries."),
         (3, 4, ""),
     ],
 )
@@ -126,11 +130,6 @@ def test_a_faulty_exercise_is_refused(change, words):
         add_exercise(Question(**WORDS | change, right=1, form="a number"))
 
 
-def test_runs_are_compared_up_to_the_step_at_which_they_part():
-    task = Task(**WORDS, solution=lambda: Steps("abc"), cases=lambda: [()], mistakes=())
-    assert "step 2\nyours  x\nright  c" in task.judge(lambda: Steps("abx")).evidence
-
-
 @pytest.mark.parametrize(
     ("right", "good", "bad"),
     [
@@ -148,6 +147,12 @@ def test_answers_may_be_written_in_any_reasonable_way(right, good, bad):
 
 def test_a_students_text_stays_text():
     assert "<b>x" not in DOUBLING.judge(lambda n: "<b>x")._repr_html_()
+
+
+@pytest.mark.parametrize("number", [1, 3, 99])
+def test_a_hint_past_the_last_is_the_last_and_leads_to_the_solution(number):
+    add_exercise(Question(**WORDS, right=1, form="a number"))
+    assert lk.hint("trial", number).message.startswith("Think. That is the last hint. For the sol")
 
 
 def test_a_misspelt_name_is_an_error():

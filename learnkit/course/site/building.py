@@ -18,6 +18,7 @@ from learnkit import views
 from learnkit.core.datasets import bundled
 from learnkit.core.messages import warn
 from learnkit.core.writing import check_writable, write_whole
+from learnkit.course import typed
 from learnkit.course.site.kernel import EXERCISE, PLAYER
 from learnkit.course.site.lessons import Page, find_pages
 from learnkit.views.kit.player import embed, player_assets
@@ -76,6 +77,7 @@ class Site:
             "demonstration": is_front and self.ours and _demonstration(),
             "assets": player_assets(),
             "read": lambda name: Markup((HERE / name).read_text(encoding="utf-8")),
+            "reading": typed.script(),
             "PLAYER": PLAYER,
             "EXERCISE": EXERCISE,
         }

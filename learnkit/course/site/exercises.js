@@ -1,104 +1,64 @@
-// Checks a short answer as lk.check does. A test holds the two to the same verdicts.
+// Checks a short answer as Question.judge and answers.py do. A test holds them to the same replies.
 
-const TOKEN = /"[^"]*"|'[^']*'|(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?![^\s,;:()[\]{}*/+-])|[-+*/,;:()[\]{}]|[^\s,;:()[\]{}][^,;:()[\]{}]*/gi;
+// A list's entries by their place, or a dict's by their key.
+const entriesOf = (value) => new Map(Array.isArray(value) ? value.map((entry, n) => [n + 1, entry]) : Object.entries(value));
+const shown = (value) => (typeof value === "string" ? `'${value}'` : +value.toFixed?.(4));
 
-// Numbers with their arithmetic, words with or without quotes, lists, sets and dictionaries.
-function parse(text) {
-  const tokens = text.replace(/[“”]/g, '"').replace(/[‘’]/g, "'").replace(/−/g, "-").replace(/×/g, "*").match(TOKEN) ?? [];
-  const take = (...wanted) => wanted.includes(tokens[0]) && tokens.shift();
-  const fail = () => { throw new SyntaxError(); };
-  const number = (value) => (typeof value === "number" ? value : fail());
-
-  function entries(end) {
-    const found = [];
-    for (found.commas = 0; tokens[0] !== end; found.commas++) {
-      const key = sum();
-      found.push(take(":") ? { key, value: sum() } : key);
-      if (!take(",", ";")) break;
-    }
-    return tokens.shift() === end ? found : fail();
-  }
-  const group = (found) => (found.length === 1 && !found.commas ? found[0] : found);
-
-  function atom() {
-    if (take("-")) return -number(atom());
-    if (take("(")) return group(entries(")"));
-    if (take("[")) return entries("]");
-    if (take("{")) {
-      const found = entries("}");
-      return found[0]?.key === undefined ? { set: found } : { dict: Object.fromEntries(found.map((e) => [e.key, e.value])) };
-    }
-    const token = tokens.shift()?.trim() ?? fail();
-    if (/^[-+*/,;:)\]}]$/.test(token)) fail();
-    if (/^(true|false)$/i.test(token)) return +/t/i.test(token);
-    return isNaN(token) ? token.replace(/^(["'])(.*)\1$/, "$2") : +token;
-  }
-  function product() {
-    let value = atom();
-    for (let sign; (sign = take("*", "/")); ) value = number(value) * number(atom()) ** (sign === "*" ? 1 : -1);
-    return value;
-  }
-  function sum() {
-    let value = product();
-    for (let sign; (sign = take("+", "-")); ) value = number(value) + number(product()) * (sign === "+" ? 1 : -1);
-    return value;
-  }
-  return group(entries(undefined));
-}
-
-const word = (value) => String(value).toLowerCase().trim().split(/\s+/).join(" ");
-const members = (value) => (Array.isArray(value) ? value : value.set);
-const shown = (value) => (typeof value === "string" ? `'${value}'` : String(value));
-const listed = (words) => [words.slice(0, -1).join(", "), words.at(-1)].filter(Boolean).join(" and ");
-const entriesOf = (value) =>
-  new Map(Array.isArray(value) ? value.map((entry, i) => [i + 1, entry]) : Object.entries(value.dict ?? {}));
-const sameKeys = (a, b) => a.size === b.size && [...a.keys()].every((key) => b.has(key));
-
-function agree(given, wanted, tolerance) {
-  if (wanted.set)
-    return !!members(given) && sameKeys(new Set(members(given).map(word)), new Set(wanted.set.map(word)));
+function read(text, wanted) {
+  const list = wanted[":set"] ?? wanted;
+  if (Array.isArray(list))
+    return readEntries(text, wanted.length).map((entry, n) => read(entry, wanted[n] ?? wanted.at?.(-1) ?? list[0] ?? 0));
   if (typeof wanted === "object")
-    return Array.isArray(given) === Array.isArray(wanted) && sameKeys(entriesOf(given), entriesOf(wanted))
-      && !wrongEntries(given, wanted, tolerance).length;
-  if (typeof wanted === "number") return typeof given === "number" && Math.abs(given - wanted) <= tolerance;
-  // A word that is typed without quotes may have been taken for a number or a truth value.
-  return typeof given !== "object" && (word(given) === word(wanted) || given === { true: 1, false: 0 }[word(wanted)]);
-}
-
-function wrongEntries(given, wanted, tolerance) {
-  const [ours, theirs] = [entriesOf(wanted), entriesOf(given)];
-  if (!sameKeys(ours, theirs)) return [];
-  return [...ours.keys()].filter((key) => !agree(theirs.get(key), ours.get(key), tolerance));
-}
-
-function difference(given, wanted, tolerance) {
-  if (wanted.set && members(given)) {
-    const extra = members(given).filter((entry) => !wanted.set.map(word).includes(word(entry)));
-    return extra.length ? `Leave out ${listed([...new Set(extra.map(shown))].sort())}.` : "It lacks at least one entry.";
-  }
-  if (Array.isArray(wanted) && Array.isArray(given) && given.length !== wanted.length)
-    return `It has too ${given.length < wanted.length ? "few" : "many"} entries.`;
-  const wrong = wrongEntries(given, wanted, tolerance).map(shown), all = entriesOf(wanted).size;
-  if (!wrong.length || all === 1) return "";
-  if (wrong.length === all) return "No entry is right.";
-  return wrong.length === 1 ? `Only entry ${wrong[0]} is wrong.` : `Entries ${listed(wrong)} are wrong.`;
+    return Object.fromEntries(readEntries(text).map((entry) => {
+      const [name, value = ""] = entry.split(/ ?:(.*)/);
+      const key = Object.keys(wanted).find((key) => tidy(key) === name) ?? name;
+      return [key, read(value, wanted[key] ?? "")];
+    }));
+  if (typeof wanted === "number" && !isNaN(readNumber(text))) return readNumber(text);
+  return String(wanted).match(FORMS.complex) ? readRules(text) : tidy(text, "word");
 }
 
 // The status and the message for what was typed.
-function judge(text, { right, tolerance, mistakes, working, form }) {
-  const looking = `We are looking for ${form}.`;
-  if (!text.trim()) return ["unanswered", `No answer yet. ${looking}`];
-  let answer;
-  try {
-    answer = parse(typeof right === "number" ? text.replace(/(\d),(\d)/g, "$1.$2") : text);
-  } catch {
-    return ["unanswered", `That cannot be read. ${looking}`];
+function judge(text, [right, mistakes, tolerance, working, form]) {
+  const extra = (given, wanted) => given.filter((one) => !wanted.some((other) => agree(one, other)));
+  const alike = (given, wanted) => String([...entriesOf(given).keys()].sort()) === String([...entriesOf(wanted).keys()].sort());
+  const differing = (given, wanted) =>
+    typeof wanted === "object" && alike(given, wanted)
+      ? [...entriesOf(wanted)].filter(([key, entry]) => !agree(entriesOf(given).get(key), entry)).map(([key]) => key)
+      : [];
+
+  function agree(given, wanted) {
+    const set = wanted[":set"] ?? (right[":set"] && Array.isArray(wanted) && wanted);
+    if (set) return !extra(given, set).length && !extra(set, given).length;
+    if (typeof wanted === "object") return alike(given, wanted) && !differing(given, wanted).length;
+    if (typeof wanted === "number") return given === +given && Math.abs(given - wanted) <= tolerance;
+    return String(given) === String(wanted);
   }
-  if (members(right) && typeof answer !== "object") answer = [answer];
-  if (agree(answer, right, tolerance)) return ["right", `Right. ${working}`];
-  const wrong = (one, other) => wrongEntries(one, other, tolerance);
-  const shares = ({ answer: usual }) => wrong(usual, right).length
-    && wrong(usual, right).every((key) => wrong(answer, right).includes(key) && !wrong(answer, usual).includes(key));
-  const mistake = mistakes.find((usual) => agree(answer, usual.answer, tolerance)) ?? mistakes.find(shares);
-  return ["wrong", `Not yet. ${mistake?.hint ?? looking} ${difference(answer, right, tolerance)}`.trim()];
+
+  function difference(given) {
+    if (typeof right === "number") return given === +given ? "" : `${shown(given)} is not a number.`;
+    if (right[":set"]) {
+      const surplus = extra(given, right[":set"]).map(shown).sort().join(", ");
+      return surplus ? `Leave out ${surplus}.` : "It lacks at least one entry.";
+    }
+    if (Array.isArray(right)) {
+      if (given.length < right.length) return "It has too few entries.";
+      if (agree(given.slice(0, right.length), right))
+        return `Leave out ${given.slice(right.length).map(shown).join(", ")} at the end. The rest is right.`;
+      if (given.length > right.length) return "It has too many entries.";
+      if (right.every((entry) => extra(given, [entry]).length === extra(right, [entry]).length))
+        return "These are the right entries, but in another order.";
+    }
+    const wrong = differing(given, right).map(shown), last = wrong.pop();
+    if (!wrong.length) return last && entriesOf(right).size > 1 ? `Only entry ${last} is wrong.` : "";
+    return wrong.length + 1 === entriesOf(right).size ? "No entry is right." : `Entries ${wrong.join(", ")} and ${last} are wrong.`;
+  }
+
+  const looking = `We are looking for ${form}.`, answer = read(text, right);
+  if (!text.trim()) return ["unanswered", `No answer yet. ${looking}`];
+  if (agree(answer, right)) return ["right", `Right. ${working}`];
+  const shared = ([usual]) => differing(usual, right).length
+    && differing(usual, right).every((key) => differing(answer, right).includes(key) && !differing(answer, usual).includes(key));
+  const mistake = mistakes.find(([usual]) => agree(answer, usual)) ?? mistakes.find(shared);
+  return ["wrong", `Not yet. ${mistake?.[1] ?? looking} ${difference(answer)}`.trim()];
 }

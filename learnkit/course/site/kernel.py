@@ -1,7 +1,6 @@
 """What runs in a lesson's kernel: steppers and exercises show as data for the page."""
 
 import json
-from collections.abc import Mapping
 from typing import Any
 
 from learnkit.course.exercise import Question
@@ -34,20 +33,12 @@ def exercise_bundle(feedback: Feedback) -> dict[str, Any]:
         return {}
     bundle = {"hints": list(exercise.hints), "solution": exercise.listing()._repr_markdown_()}
     if isinstance(exercise, Question):
-        check = {name: getattr(exercise, name) for name in ("form", "tolerance", "working")}
-        mistakes = [{"answer": _plain(m.answer), "hint": m.hint} for m in exercise.mistakes]
-        check |= {"right": _plain(exercise.right_answer()), "mistakes": mistakes}
-        bundle |= {"form": exercise.form, "check": json.dumps(check)}
+        right, mistakes = exercise.key()
+        check = [right, mistakes, exercise.tolerance, exercise.working, exercise.form]
+        bundle |= {"form": exercise.form, "check": json.dumps(check, default=_for_json)}
     return {EXERCISE: bundle}
 
 
-def _plain(value: Any) -> Any:
-    """A value for JSON, which has no sets and only text for keys."""
-    value = value.tolist() if hasattr(value, "tolist") else value
-    if isinstance(value, Mapping):
-        return {"dict": {str(key): _plain(entry) for key, entry in value.items()}}
-    if isinstance(value, set | frozenset):
-        return {"set": sorted(map(_plain, value), key=str)}
-    if isinstance(value, list | tuple):
-        return list(map(_plain, value))
-    return float(value) if hasattr(value, "__float__") else str(value)
+def _for_json(value: Any) -> object:
+    """JSON has no sets, and no fractions. No key of a student's dict can hold a colon."""
+    return {":set": sorted(value, key=str)} if isinstance(value, set) else float(value)
