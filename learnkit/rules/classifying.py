@@ -43,5 +43,5 @@ def decision(rule: Rule) -> Floats:
 
 
 def add_votes(firing: Iterable[Firing]) -> Floats:
-    """The class probabilities of each case."""
+    """Each class's share of the vote, for each case."""
     return proportions(np.asarray(sum(share[:, None] * vote for _, share, vote in firing)))

@@ -156,7 +156,9 @@ class Holes:
         if self.spread is None:
             return None
         shares = self.spread[0][self.spread[1][hole]]
-        if self.attribute.numeric or np.count_nonzero(shares) > 8:
+        if self.attribute.numeric:
+            return "splits it over the known values"
+        if np.count_nonzero(shares) > 8:
             return f"splits it over {np.count_nonzero(shares)} known values"
         pairs = zip(self.frequencies.values, shares, strict=True)
         return "splits it into " + ", ".join(f"{amount(s)} {value}" for value, s in pairs if s)

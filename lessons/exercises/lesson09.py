@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from sklearn.dummy import DummyClassifier
 
+from learnkit.combiner.database import MetaCases
 from learnkit.combiner.judges import WEIGHINGS, Weighing
 from learnkit.course.exercise import Mistake, Question, Task
 from learnkit.studies import t_test
@@ -17,8 +18,8 @@ def three_judges():
         name: DummyClassifier().fit(X, n * ["flu"] + (10 - n) * ["cold"])
         for name, n in flu_in_ten.items()
     }
-    judges = (Weighing(how, accuracy, classes, {name: [] for name in base}) for how in WEIGHINGS)
-    vote, select, weighted = (judge.combine(base, X)[0] for judge in judges)
+    judges = (Weighing(how, accuracy) for how in WEIGHINGS)
+    vote, select, weighted = (judge.combine(MetaCases(base, X, classes))[0] for judge in judges)
     return [classes[vote.argmax()], classes[select.argmax()], weighted[1]]
 
 

@@ -141,7 +141,7 @@ class Treatment:
 
     def _luck_of_rows(self, cells: Floats) -> Floats:
         """A number from [0, 1) for each cell that depends on the seed and that cell's row alone."""
-        known = ~np.isnan(cells) & [attribute.testable for attribute in self.attributes]
+        known = ~np.isnan(cells) & [attribute.stirs_luck for attribute in self.attributes]
         plain = np.where(known, cells + 0.0, np.inf).astype("<f8")  # one NaN, one zero
         salt, length = str(self.seed).encode(), 4 * cells.shape[1]
         digests = b"".join(shake_128(salt + row.tobytes()).digest(length) for row in plain)

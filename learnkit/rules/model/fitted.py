@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from learnkit.core.arithmetic import TOLERANCE, Floats, Ints, amount, plural, proportions
 from learnkit.core.explanation import Reason
+from learnkit.core.finding import Test
 from learnkit.core.parameters import as_seed, check_choice, check_number
 from learnkit.core.reporting import Decider, Readable
 from learnkit.core.sql import Program
@@ -113,6 +114,9 @@ class RuleModel(Readable):
         if untested:
             cells = plural(len(untested), "unknown cell") + (" are" if len(untested) > 1 else " is")
             yield Reason("note", f"{cells} tested by no rule that fired.", (*map(cell, untested),))
+
+    def _tests(self, cases: pd.DataFrame) -> Iterator[Test]:
+        return inspecting.tests(self, self._cells(cases))
 
     def _deciders(self, cells: Floats) -> Iterator[Decider]:
         return inspecting.deciders(self, cells)

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from learnkit.core.arithmetic import TOLERANCE, Floats, Ints, first_max, proportions
+from learnkit.core.finding import Test
 from learnkit.core.reporting import Decider
 from learnkit.rules.classifying import decision
+from learnkit.rules.engine.language import Language
 
 if TYPE_CHECKING:
     from learnkit.rules.model.fitted import RuleModel
@@ -23,6 +25,27 @@ def deciders(model: RuleModel, cells: Floats) -> Iterator[Decider]:
         name = "default" if rule is model.default_rule_ else number
         rows, columns = shares.nonzero()[0], [column[s.attribute] for s in rule.selectors]
         yield Decider(name, rule.text, rule.target, rule.tally, columns, rows, shares[rows])
+
+
+def tests(model: RuleModel, cells: Floats) -> Iterator[Test]:
+    """Each selector, with the cases on which no known cell keeps its rule from firing."""
+    selectors = dict.fromkeys(s for rule in model.rules_ for s in rule.selectors)
+    language = Language(model.attributes_, selectors, lenient={s.operator for s in selectors})
+    slots, undecided = language.slots(cells), np.arange(len(cells))
+    in_doubt = np.zeros(len(cells), bool)
+    for rule in model.rules_:
+        rows, columns = undecided, [language.column[s.attribute] for s in rule.selectors]
+        for s, a in zip(rule.selectors, columns, strict=True):
+            rows = rows[language.admits(language.number[s])[slots[rows, a]]]
+        for s in rule.selectors:
+            yield Test(s.attribute, [] if s.value is None else [s.value], rows)
+        unknown = np.isnan(cells[np.ix_(rows, columns)]).any(axis=1)
+        in_doubt[rows[unknown]] = True
+        if model.ordered_:
+            undecided = np.setdiff1d(undecided, rows[~unknown], assume_unique=True)
+    if not model.routine_.alike:  # It treats an unknown by the row's other cells.
+        rows = np.flatnonzero(in_doubt)
+        yield from (Test(a.name, None, rows) for a in model.attributes_ if a.testable)
 
 
 def votes_of(model: RuleModel) -> list[Floats]:
