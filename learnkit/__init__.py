@@ -1,11 +1,14 @@
 """learnkit: watch rule and tree learners cope with unknown attribute values."""
 
 from importlib import import_module
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
-    from learnkit import labs, studies, trees
-    from learnkit.combiner import MetaCombiner, baselines
+# ruff: noqa: F401
+if TYPE_CHECKING:  # for editors and type checkers
+    from learnkit import labs, plain, studies, trees
+    from learnkit.assessing import assess
+    from learnkit.combiner import Judge, MetaCombiner, baselines
     from learnkit.core.datasets import catalog, load
     from learnkit.core.messages import DataWarning
     from learnkit.core.missingizer import missingize
@@ -13,6 +16,7 @@ if TYPE_CHECKING:
     from learnkit.course import check, hint, solution, source, worksheet
     from learnkit.keeping import load_model, save_model
     from learnkit.readers import read
+    from learnkit.readers.predictions import predictions
     from learnkit.rules import CN4, Routine, RuleList
     from learnkit.studies import compare
     from learnkit.trees import DecisionTree
@@ -23,9 +27,11 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 # Each name loads its module on first use, so a script never pays for widgets or plots.
+_PACKAGES = ["labs", "plain", "studies", "trees"]
 _MODULES = {
+    "assessing": ["assess"],
     "core.messages": ["DataWarning"],
-    "combiner": ["MetaCombiner", "baselines"],
+    "combiner": ["Judge", "MetaCombiner", "baselines"],
     "course": ["check", "hint", "solution", "source", "worksheet"],
     "core.datasets": ["catalog", "load"],
     "views.figures.saving": ["save_figure"],
@@ -34,44 +40,18 @@ _MODULES = {
     "core.missingizer": ["missingize"],
     "keeping": ["load_model", "save_model"],
     "readers": ["read"],
+    "readers.predictions": ["predictions"],
     "rules": ["CN4", "Routine", "RuleList"],
     "studies": ["compare"],
     "core.tracing": ["trace"],
     "trees": ["DecisionTree"],
 }
 
-__all__ = [
-    "CN4",
-    "DataWarning",
-    "DecisionTree",
-    "MetaCombiner",
-    "Routine",
-    "RuleList",
-    "baselines",
-    "catalog",
-    "check",
-    "compare",
-    "hint",
-    "labs",
-    "load",
-    "load_model",
-    "missingize",
-    "read",
-    "save_figure",
-    "save_html",
-    "save_model",
-    "show",
-    "solution",
-    "source",
-    "studies",
-    "trace",
-    "trees",
-    "worksheet",
-]
+__all__ = sorted(chain(_PACKAGES, *_MODULES.values()))
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("labs", "studies", "trees"):
+    if name in _PACKAGES:
         return import_module(f"learnkit.{name}")
     for module, names in _MODULES.items():
         if name in names:

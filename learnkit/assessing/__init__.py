@@ -1,1 +1,8 @@
-"""How good a model is."""
+"""How good a model is, and the one path from options to a learner, its assessment and its use."""
+
+from learnkit.assessing.assessment import Assessment, assess, measure
+from learnkit.assessing.choosing import learner_of
+from learnkit.assessing.predicting import Classified, classify
+from learnkit.assessing.returning import SELDOM
+
+__all__ = ["SELDOM", "Assessment", "Classified", "assess", "classify", "learner_of", "measure"]

@@ -14,8 +14,29 @@ from sklearn.model_selection import KFold, StratifiedKFold
 
 from learnkit.core.arithmetic import Ints
 from learnkit.core.messages import Message, Option, listed
+from learnkit.core.table import Table
 
 LOW_RECALL = 0.25
+
+
+def copies(table: Table) -> Ints:
+    """A number for each row, which it shares with its copies.
+
+    A table of a few symbols repeats its rows by chance, as new cases will too. So equal rows are
+    copies only if less than half as many are equal once each column has been shuffled.
+    """
+    rows = pd.DataFrame(np.c_[table.cells, table.y])
+    shuffled = pd.DataFrame(np.random.default_rng(0).permuted(rows, axis=0))
+    if 2 * shuffled.duplicated().sum() >= rows.duplicated().sum():
+        return np.arange(len(rows))
+    return rows.groupby(list(rows), dropna=False).ngroup().to_numpy()
+
+
+def deal(y: Ints, group: Ints, folds: int, rng: np.random.Generator) -> Ints:
+    """Each row's fold. Shuffle the groups, sort them by class, and deal them out like cards."""
+    _, first = np.unique(group, return_index=True)
+    order = np.lexsort((rng.random(len(first)), y[first]))
+    return order.argsort()[group] % folds
 
 
 def splitter(y: pd.Series, folds: int, seed: int = 0) -> Any:
@@ -100,8 +121,8 @@ class Verdict:
             found.append(f"The model never predicts {listed(never.index)}.")
         if len(seldom := missed.drop(never.index, errors="ignore")):
             found.append(
-                f"The model finds only {seldom['right'].sum():,} of the "
-                f"{seldom['rows'].sum():,} rows of {listed(seldom.index)}."
+                f"The model finds only {seldom['right'].sum():,.0f} of the "
+                f"{seldom['rows'].sum():,.0f} rows of {listed(seldom.index)}."
             )
         doubts = [Message(text) for text in found]
         if len(missed) and not weighted:

@@ -68,7 +68,9 @@ class Asking:
     def chances(self: Learner, X: Any) -> pd.DataFrame:
         """Each class's probability for each row, as `assess` measured it on unseen rows."""
         if self.calibration_ is None:
-            raise ValueError("This model has only votes. lk.assess(learner, X, y) measures chances.")
+            raise ValueError(
+                "This model has only votes. lk.assess(learner, X, y) measures chances."
+            )
         cases = self._cases(X)
         chances = calibrated(self.predict_proba(cases), self.calibration_)
 
@@ -84,14 +86,23 @@ class Asking:
             part = rows[start : start + size]
             chosen = np.concatenate(np.where(holes[part, None], draws, finding.KEEP))
             votes = finding.votes_of_trials(self, cases, part.repeat(DRAWS), chosen)
-            chances[part] = calibrated(votes, self.calibration_).reshape(len(part), DRAWS, -1).mean(1)
+            chances[part] = (
+                calibrated(votes, self.calibration_).reshape(len(part), DRAWS, -1).mean(1)
+            )
         return pd.DataFrame(chances, cases.index, self.classes_)
 
     @cached_property
     def pieces_(self: Learner) -> list[finding.Pieces]:
         """How the model cuts each attribute that it tests, with the training rows in each piece."""
-        nothing = np.empty((0, self.n_features_in_))
-        return list(finding.cut(self, nothing if self._training is None else self._training))
+        if self._training is None:  # its file has no counts
+            return list(finding.cut(self, np.empty((0, self.n_features_in_)), luck=False))
+        return list(finding.cut(self, self._training, luck=True))
+
+    def _pieces_to_keep(self: Learner) -> list[finding.Pieces]:
+        """The pieces for a file, which holds no value only because it seeds Random's draws."""
+        if self._training is None:
+            return self.pieces_
+        return list(finding.cut(self, self._training, luck=False))
 
     def _know_pieces(self, table: Table | None) -> None:
         """Keep what `pieces_` will count. Each column is sorted by itself, so no row is kept."""

@@ -36,6 +36,10 @@ class Test(NamedTuple):
     rows: Ints
 
 
+class Luck(Test):
+    """No test, but a cell whose value seeds the draws of routine Random for the other cells."""
+
+
 class Pieces(NamedTuple):
     """One attribute as a model sees it: each symbol, or each interval between two `cuts`."""
 
@@ -68,12 +72,13 @@ class Pieces(NamedTuple):
         return [j for at in map(attribute.values.index, values) for j in (max(at - 1, 0), at)]
 
 
-def cut(model: Learner, training: Floats) -> Iterator[Pieces]:
+def cut(model: Learner, training: Floats, luck: bool) -> Iterator[Pieces]:
     """The pieces of each attribute that a model tests. A blank row may meet every test."""
     names = [attribute.name for attribute in model.attributes_]
     tests = defaultdict(list)
     for test in model._tests(model._case(dict.fromkeys(names, np.nan))):
-        tests[names.index(test.attribute)].append(test.values)
+        if luck or not isinstance(test, Luck):
+            tests[names.index(test.attribute)].append(test.values)
     for a, named in sorted(tests.items()):
         known = training[~np.isnan(training[:, a]), a]
         if symbols := model.attributes_[a].values:
@@ -118,7 +123,10 @@ def to_find_out(model: Learner, cases: pd.DataFrame) -> list[list[Hashable]]:
             moves = abs(after - votes[0]).sum(axis=1)
             use[k] = changes.any(), round(shares @ changes, 9), round(shares @ moves, 9)
         ranked[row] = sorted(use, key=use.__getitem__, reverse=True)
-        if not all(alone for alone, _, _ in use.values()) and prod(np.diff(parts) + 1.0) <= MOST_TRIALS:
+        if (
+            not all(alone for alone, _, _ in use.values())
+            and prod(np.diff(parts) + 1.0) <= MOST_TRIALS
+        ):
             doubtful[row] = options[row]
 
     # A cell that changes nothing alone may still do so once others are known.
@@ -139,8 +147,8 @@ def _options(model: Learner, cases: pd.DataFrame) -> dict[int, Options]:
     place = {model.attributes_[pieces.column].name: k for k, pieces in enumerate(model.pieces_)}
     found: dict[int, dict[int, set[int]]] = defaultdict(dict)
     for name, values, rows in model._tests(cases.iloc[incomplete]):
-        rows, k = incomplete[rows], place[name]
-        if len(rows := rows[unknown[rows, k]]):
+        rows, k = incomplete[rows], place.get(name)
+        if k is not None and len(rows := rows[unknown[rows, k]]):
             pieces = model.pieces_[k]
             ends = pieces.ends(model.attributes_[pieces.column], values)
             for row in rows.tolist():

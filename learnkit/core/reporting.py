@@ -13,6 +13,9 @@ from learnkit.core import sql
 from learnkit.core.arithmetic import Floats, Ints, proportions
 from learnkit.core.learner import Learner
 
+COLUMNS = ["text", "class", "rows", "right", "precision", "low", "high"]
+COLUMNS += ["training_precision", "through_unknown"]
+
 
 class Decider(NamedTuple):
     """One rule or leaf, with the cases that it decides."""
@@ -131,22 +134,24 @@ def inspect(model: Readable, X: Any, y: Any) -> Inspection:
     targets = [d.target for d in deciders]
     training = np.array([d.counts for d in deciders]) / model.class_weight_
     own = proportions(training)[np.arange(len(deciders)), targets]
-    precision = right / np.where(rows > 0, rows, np.nan)
-    low, high = wilson(precision, rows)
     columns = {
         "text": [d.text for d in deciders],
         "class": model.classes_[targets],
-        "rows": rows,
-        "right": right,
-        "precision": precision,
-        "low": low,
-        "high": high,
         "training_precision": np.where(training.any(axis=1), own, np.nan),
-        "through_unknown": [d.shares @ _through_unknown(d, unknown) for d in deciders],
     }
-    index = pd.Index([d.name for d in deciders], name=model._part)
-    report = pd.DataFrame(columns | model._more_to_report(cells, truth, deciders), index)
+    rules = pd.DataFrame(columns, pd.Index([d.name for d in deciders], name=model._part))
+    through_unknown = np.array([d.shares @ _through_unknown(d, unknown) for d in deciders])
+    more = model._more_to_report(cells, truth, deciders)
+    report = tabulate(rules, rows, right, through_unknown).assign(**more)
     return Inspection(report, partial(_lines, model, deciders, unknown))
+
+
+def tabulate(rules: pd.DataFrame, rows: Floats, right: Floats, unknown: Floats) -> pd.DataFrame:
+    """A report of some rules, from their counts."""
+    precision = right / np.where(rows > 0, rows, np.nan)
+    low, high = wilson(precision, rows)
+    report = rules.assign(rows=rows, right=right, precision=precision, low=low, high=high)
+    return report.assign(through_unknown=unknown).reindex(columns=COLUMNS)
 
 
 def _lines(model: Readable, deciders: list[Decider], unknown: Any) -> pd.DataFrame:

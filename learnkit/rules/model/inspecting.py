@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from learnkit.core.arithmetic import TOLERANCE, Floats, Ints, first_max, proportions
-from learnkit.core.finding import Test
+from learnkit.core.finding import Luck, Test
 from learnkit.core.reporting import Decider
 from learnkit.rules.classifying import decision
 from learnkit.rules.engine.language import Language
+from learnkit.rules.routines import Random
 
 if TYPE_CHECKING:
     from learnkit.rules.model.fitted import RuleModel
@@ -45,7 +46,8 @@ def tests(model: RuleModel, cells: Floats) -> Iterator[Test]:
             undecided = np.setdiff1d(undecided, rows[~unknown], assume_unique=True)
     if not model.routine_.alike:  # It treats an unknown by the row's other cells.
         rows = np.flatnonzero(in_doubt)
-        yield from (Test(a.name, None, rows) for a in model.attributes_ if a.testable)
+        kind = Luck if isinstance(model.routine_, Random) else Test
+        yield from (kind(a.name, None, rows) for a in model.attributes_ if a.testable)
 
 
 def votes_of(model: RuleModel) -> list[Floats]:
