@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from learnkit.core import new_cases
 from learnkit.core.arithmetic import Floats, first_max
+from learnkit.core.asking import Asking
 from learnkit.core.class_weights import reweigh
 from learnkit.core.coding import (
     as_labels,
@@ -29,7 +30,7 @@ from learnkit.core.table import Attribute, Table
 from learnkit.core.tracing import SILENT, Recorder, Step
 
 
-class Learner(ClassifierMixin, BaseEstimator):
+class Learner(Asking, ClassifierMixin, BaseEstimator):
     """A classifier that takes a DataFrame as it is, records its steps and explains itself."""
 
     _steps: ClassVar[tuple[type[Step], ...]]  # the kinds of step that it can record
@@ -39,7 +40,7 @@ class Learner(ClassifierMixin, BaseEstimator):
         raise NotImplementedError
 
     def _classify(self, cases: pd.DataFrame) -> Floats:
-        """Class probabilities for cases whose columns are in training order."""
+        """Each class's share of the vote, for cases whose columns are in training order."""
         raise NotImplementedError
 
     def _reasons(self, case: pd.DataFrame) -> Iterator[Reason]:
@@ -59,13 +60,13 @@ class Learner(ClassifierMixin, BaseEstimator):
         return self._fit(X, self._table(X, y, sample_weight), SILENT)
 
     def predict_proba(self, X: Any) -> Floats:
-        """A row of probabilities for each case, in the order of `classes_`."""
+        """Each class's share of the vote for each case, in the order of `classes_`."""
         cases = self._checked_cases(X)
         with quietly():  # the learners within a combiner would say it all again
             return self._classify(cases)
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """The most probable class of each case. A tie goes to the first class."""
+        """The class with the most votes for each case. A tie goes to the first class."""
         best = first_max(self.predict_proba(X))
         return self.classes_[best]
 
@@ -78,13 +79,7 @@ class Learner(ClassifierMixin, BaseEstimator):
 
     def explain(self, row: Any) -> Explanation:
         """Explain one case: a Series such as `X.iloc[0]`, a dict, or a table of one row."""
-        if isinstance(row, dict | pd.Series):
-            row = pd.Series(row, dtype=object).to_frame().T.infer_objects()
-        elif np.ndim(row) == 1:
-            row = [list(row)]
-        case = self._cases(row)
-        if len(case) != 1:
-            raise ValueError(f"explain takes one row, not {len(case)}. Try explain(X.iloc[0]).")
+        case = self._case(row)
         proba = self._classify(case)[0]
         return Explanation(
             prediction=self.classes_[first_max(proba)],
@@ -106,6 +101,7 @@ class Learner(ClassifierMixin, BaseEstimator):
         self.class_weight_ = table.class_weight * np.ones(len(table.classes))
         self.reading_ = dict(table.X.attrs.get("reading", {}))  # the options of `read`
         self.profile_ = new_cases.profile(table)
+        self._know_pieces(table)
         return self
 
     def _know_columns(self, attributes: tuple[Attribute, ...], by_name: bool) -> None:
