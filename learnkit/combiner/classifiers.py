@@ -55,7 +55,7 @@ def vote_shares(classifier: Classifier, X: pd.DataFrame, classes: NDArray[Any]) 
 
 
 def for_fold(learner: Classifier, labels: pd.Series) -> Classifier:
-    """A copy whose own class weights name only the classes of a fold, which may lack a rare one."""
+    """A copy whose class weights name only a fold's classes. scikit-learn refuses any other."""
     learner, present = clone(learner, safe=False), set(labels)
     for key, weights in getattr(learner, "get_params", dict)().items():
         if key.endswith("class_weight") and isinstance(weights, dict):

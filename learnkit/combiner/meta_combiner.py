@@ -19,6 +19,7 @@ from learnkit.combiner.database import MetaDatabase, meta_objects  # noqa: F401
 from learnkit.combiner.folds import partition
 from learnkit.combiner.judges import Judge, MetaClassifier  # noqa: F401
 from learnkit.core.arithmetic import Ints
+from learnkit.core.coding import part_of
 from learnkit.core.table import Table
 from learnkit.core.tracing import Recorder
 
@@ -72,7 +73,8 @@ def examine(
     name: str, learner: Classifier, genuine: Table, examining: Table
 ) -> tuple[Classifier, Ints]:
     """Train on the genuine-training subset, and classify the examining subset."""
-    classifier = train_on(name, for_fold(learner, genuine.labels), genuine)
+    with part_of(genuine):
+        classifier = train_on(name, for_fold(learner, genuine.labels), genuine)
     return classifier, decide(classifier, examining.X, genuine.classes)
 
 

@@ -12,7 +12,7 @@ from learnkit.combiner.classifiers import Classifier, Classifiers
 from learnkit.combiner.judges import Judge
 from learnkit.combiner.model.wording import title
 from learnkit.core.arithmetic import TOLERANCE, Bools, Ints, plural
-from learnkit.core.messages import quietly
+from learnkit.core.coding import part_of
 from learnkit.core.parameters import check_choice
 from learnkit.core.table import Table
 from learnkit.core.tracing import Step, Trace, trace
@@ -21,7 +21,7 @@ from learnkit.core.tracing import Step, Trace, trace
 def _trace_of(learners: Classifiers, name: str, table: Table) -> Trace:
     """A base learner's own steps. They are recorded on demand, by fitting it again."""
     check_choice("name", name, learners)
-    with quietly():
+    with part_of(table):
         return trace(learners[name], table.X, table.labels, table.weights)
 
 

@@ -194,6 +194,7 @@ def test_parallel_gives_the_serial_model_and_ignore_stays_quiet(backend):
 @pytest.mark.parametrize("progress", [True, False])
 def test_a_long_fit_shows_progress(monkeypatch, capsys, progress):
     monkeypatch.setattr("learnkit.core.progress.PATIENCE", 0)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     lk.MetaCombiner(PAIR, progress=progress).fit(*lk.load("weather-nominal"))
     assert ("Folds" in capsys.readouterr().err) == progress
 
@@ -322,3 +323,15 @@ def test_a_meta_rule_reads_if_missing_says():
     model = lk.MetaCombiner(PAIR[:1], folds=2).fit(X, y)
     for text in model, model.explain(X.iloc[0]), model.deciders(X)["text"].tolist():
         assert "IF Missing says " in str(text) and "missing = " not in str(text)
+
+
+@pytest.mark.filterwarnings("ignore:Column 'name'")
+@pytest.mark.parametrize("folds", [2, "auto"])
+def test_an_identifier_of_the_whole_table_is_tested_in_no_fold(tmp_path, folds):
+    names = [f"Patient{n}" for n in range(12)]
+    X = pd.DataFrame({"name": names, "x": list("uv") * 6}, names)
+    base = [("rules", lk.CN4()), ("tree", lk.DecisionTree())]
+    trace = lk.trace(lk.MetaCombiner(base, "weighted", folds), X, list("ppq") * 4)
+    for step in trace.filter("examine"):
+        assert "Patient" not in f"{step.classifier}{step.trace().model}"
+    assert "Patient" not in lk.save_model(trace.model, tmp_path / "model.json").read_text()
