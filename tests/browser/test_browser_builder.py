@@ -11,15 +11,14 @@ builder
 """
 
 
-def test_a_slow_double_click_deletes_one_rule_of_a_list_that_scrolls(lab):
+def test_a_slow_double_click_leaves_a_list_that_scrolls_as_it_was(lab):
     lab.run(FIVE_RULES)
     output = lab.output(0)
-    cross = output.locator('[data-click="drop:0"]')
-    cross.scroll_into_view_if_needed()
-    box = cross.bounding_box()
+    tick = output.locator('[data-click="use:0"]')
+    tick.scroll_into_view_if_needed()
+    box = tick.bounding_box()
     spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     lab.page.mouse.click(*spot)
     output.locator('[data-rules="4"]').wait_for()
     lab.page.mouse.click(*spot)
-    output.get_by_text("Bring it back").first.click()
     expect(output.locator('[data-rules="5"]')).to_be_visible()

@@ -1,7 +1,5 @@
 """The leakage switch agrees with the real combiner out of fold, and is fooled in-sample."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,7 +8,7 @@ from sklearn.dummy import DummyClassifier
 
 import learnkit as lk
 from learnkit.labs.leakage_lab.lab import Memoriser
-from learnkit.labs.leakage_lab.picture import leakage_view
+from learnkit.labs.leakage_lab.picture import score_table
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 
@@ -28,26 +26,29 @@ def test_the_memoriser_knows_its_rows_and_nothing_else():
 
 
 def test_in_sample_the_meta_rules_trust_the_memoriser_and_fail(lab):
-    leaky, honest = lab.outcome("in-sample"), lab.outcome("out-of-fold")
-    assert {s.attribute for rule in leaky.meta.rules_ for s in rule.selectors} == {"memoriser"}
-    assert leaky.scores[0].tolist() == leaky.scores[-1].tolist() and leaky.scores[0, 0] == 1
-    assert honest.scores[0, 1] > leaky.scores[0, 1] + 0.15
-    assert honest.scores[1:, 1].tolist() == leaky.scores[1:, 1].tolist()
+    (meta, leaky), (_, honest) = lab.outcome("in-sample"), lab.outcome("out-of-fold")
+    assert {s.attribute for rule in meta.rules_ for s in rule.selectors} == {"memoriser"}
+    assert leaky[0].tolist() == leaky[-1].tolist() and leaky[0, 0] == 1
+    assert honest[0, 1] > leaky[0, 1] + 0.15
+    assert honest[1:, 1].tolist() == leaky[1:, 1].tolist()
+    assert "IF memoriser says no" in words(soup(lab.frame.html))
 
 
 @pytest.mark.parametrize(("meta", "row"), [(lk.CN4(prune=True), 0), ("vote", 1)])
 def test_out_of_fold_it_is_the_real_combiner(lab, meta, row):
-    trial, scores = lab.trial, lab.outcome("out-of-fold").scores
-    real = lk.MetaCombiner(lab.base, meta, progress=False).fit(trial.X_train, trial.y_train)
+    trial, scores = lab.trial, lab.outcome("out-of-fold")[1]
+    real = lk.MetaCombiner(lab.combiner.base, meta, progress=False)
+    real.fit(trial.X_train, trial.y_train)
     assert scores[row, 1] == pytest.approx(real.score(trial.X_test, trial.y_test))
     assert scores[2:, 0] == pytest.approx(real.accuracy_.to_numpy())
 
 
 def test_the_controls_on_a_small_table():
     lab = lk.labs.leakage(*lk.load("contact-lenses"), base=[("rules", lk.CN4())], folds=2)
-    assert "✗" not in lab.frame.html.partition("<table")[2]
+    assert "memoriser: 0% wrong" in lab.frame.html
     lab.switch.value = "out-of-fold"
-    assert "✗" in lab.frame.html.partition("<table")[2]
+    wrong = (lab.trial.y_train != "none").mean()  # on a new row it says the most common class
+    assert f"memoriser: {lk.views.percent(wrong)} wrong" in lab.frame.html
     lab.memoriser.value = False
     assert "memoriser" not in lab.frame.html
     tested = lab.trial.X_test.index.tolist()
@@ -74,19 +75,15 @@ def test_bad_options_are_named():
         lk.labs.leakage(X[:3], y[:3])
 
 
-def test_among_many_classes_a_wrong_decision_has_the_shape_of_its_class():
+def test_a_strip_says_in_which_true_class_its_mistakes_lie():
     X, y = lk.load("penguins")
     lab = lk.labs.leakage(X[::3], y[::3], base=[("dummy", DummyClassifier())], folds=2)
-    strips = soup(lab.frame.html).select_one('svg[aria-label="The base decisions"]')
-    circles = [path for path in strips.select("path[fill]") if "a" in path["d"]]
-    assert len(circles) == sum(lab.trial.y_train != "Adelie") > 0
-    assert strips.select_one(".lk-stamps")["d"].count("M") == 3
+    shares = [words(line) for line in soup(lab.frame.html).select("li li")[:3]]
+    assert shares == ["Adelie: 0%", "Chinstrap: 100%", "Gentoo: 100%"]
 
 
-def test_the_best_base_classifiers_are_ranked_among_themselves_and_ties_are_ties(lab):
+def test_the_best_base_classifiers_are_ranked_among_themselves_and_ties_are_ties():
     scores = np.array([[0.9, 0.86], [0.9, 0.86], [0.8, 0.85], [0.8, 0.7], [0.6, 0.85], [0.5, 0.5]])
-    page = soup(leakage_view(replace(lab.outcome("out-of-fold"), scores=scores)))
-    rows = page.select(".lk-promises tbody tr")
-    assert "ranked among themselves" in words(rows[2])
+    rows = soup(score_table(list("abcdef"), scores)).select("tbody tr")
     marks = [[words(badge) for badge in row.select(".lk-badge")] for row in rows]
-    assert marks == [[], [], [], ["looks best", "is best"], ["looks best"], ["is best"], []]
+    assert marks == [[], [], ["looks best", "best base"], ["looks best"], ["best base"], []]

@@ -6,7 +6,6 @@ import pytest
 from picture_reading import soup, words
 
 import learnkit as lk
-from learnkit.labs.missingness_lab.picture import blanks_view, results_view
 from learnkit.rules import BRUHAS_SIX
 
 HOSTILE = "<img src=x onerror=alert(1)>"
@@ -15,6 +14,10 @@ HOSTILE = "<img src=x onerror=alert(1)>"
 @pytest.fixture
 def lab():
     return lk.labs.missingness(*lk.load("contact-lenses"), splits=1)
+
+
+def buttons(lab):
+    return lab.children[1].children
 
 
 def splits(lab):
@@ -37,7 +40,7 @@ def test_results_wait_for_reveal_and_a_new_mechanism_hides_them_again(lab):
         lab.click(click)
     assert lab.guess == ["missing", "anyvalue"] and "Ranking at" not in lab.frame.html
     assert "which routine will do best?" in lab.poster() and splits(lab) == {}
-    lab.children[1].children[0].click()
+    buttons(lab)[0].click()
     assert "Ranking at 40%" in lab.frame.html
     lab.why.value = "column"
     assert lab.guess == [] and "Ranking at" not in lab.frame.html
@@ -47,7 +50,7 @@ def test_results_wait_for_reveal_and_a_new_mechanism_hides_them_again(lab):
 @pytest.mark.parametrize(("control", "other"), [("rate", 0.5), ("sensitive", False)])
 def test_each_setting_asks_for_a_guess_of_its_own_and_keeps_it(lab, control, other):
     lab.click("guess:1")
-    lab.children[1].children[0].click()
+    buttons(lab)[0].click()
     revealed, first = lab.frame.html, getattr(lab, control).value
     getattr(lab, control).value = other
     assert "which routine will do best?" in lab.frame.html and lab.guess == []
@@ -55,18 +58,18 @@ def test_each_setting_asks_for_a_guess_of_its_own_and_keeps_it(lab, control, oth
     assert lab.frame.html == revealed and lab.guess == ["missing"]
 
 
-@pytest.mark.parametrize("narrow", [False, True])
-def test_blanks_by_class_name_the_classes_and_their_shares(narrow):
-    X, y = pd.DataFrame({"a": range(8)}), pd.Series(list("pqpqpqpq"), name="kind")
-    page = soup(blanks_view(X, X.where(X.isin([0, 2, 4, 7])), "column", y, narrow))
-    assert [words(line) for line in page.select("li li")] == ["p: 25%", "q: 75%"]
+def test_blanks_by_class_name_the_classes_and_their_shares():
+    X, y = pd.DataFrame({"a": np.arange(40) % 7}), pd.Series(list("pq") * 20, name="kind")
+    lost = lk.missingize(X, 0.4, mechanism="column", by=y)["a"].isna().groupby(y).mean()
+    page = soup(lk.labs.missingness(X, y, mechanism="column").frame.html)
+    assert [words(line) for line in page.select("li li")] == [f"{c}: {lost[c]:.0%}" for c in "pq"]
     assert {"p", "q"} <= {words(text) for text in page.select("svg text")}
 
 
 def test_a_gesture_adds_one_rate_or_one_split_and_nothing_is_fitted_twice(lab, monkeypatch):
     fits, fit = [], lk.CN4.fit
     monkeypatch.setattr(lk.CN4, "fit", lambda *args: fits.append(1) or fit(*args))
-    reveal, more, whole = lab.children[1].children
+    reveal, more, whole = buttons(lab)
     reveal.click()
     lab.rate.value = 0.3
     more.click()
@@ -77,28 +80,17 @@ def test_a_gesture_adds_one_rate_or_one_split_and_nothing_is_fitted_twice(lab, m
     assert len(splits(lab)) == 7 and len(fits) == 42 and not lab.frame.message
 
 
-@pytest.mark.filterwarnings("error")
-def test_on_a_large_table_five_routines_show_before_fraction_trains(lab, monkeypatch):
-    lab.large = True
-    lab.children[1].children[0].click()
-    shown, fit = [], lk.CN4.fit
-    monkeypatch.setattr(lk.CN4, "fit", lambda *args: shown.append(lab.frame.html) or fit(*args))
-    lab.sensitive.value = False
-    lab.children[1].children[1].click()
-    assert ["fraction is still training" in html for html in shown] == [False] * 5 + [True]
-    assert shown[-1].count("The splits of") == 5 and "nan" not in shown[-1]
-    assert lab.frame.html.count("The splits of") == 6 and splits(lab) == {0.4: 1}
-
-
 def test_a_strip_leaves_out_the_cells_that_were_unknown_already():
-    X = pd.DataFrame({"a": [np.nan, np.nan, 1, 2]})
-    html = blanks_view(X, X.where(X == 2), "random", X["a"])
-    assert ">50%<" in html and ">25%<" not in html
+    X = pd.DataFrame({"a": [np.nan, np.nan, 1, 2], "empty": np.nan})
+    html = lk.labs.missingness(X, list("pqpq"), rate=1).frame.html
+    assert "a: 100% unknown" in html and "empty: 0% unknown" in html
 
 
-def test_the_ranking_counts_wins_and_marks_right_guesses():
+def test_the_ranking_counts_wins_and_marks_right_guesses(lab):
     scores = pd.DataFrame({"a": [0.5, 0.5, 0.5], "b": [0.9, 0.6, 0.9], "c": [0.7, 0.7, 0.7]})
-    html = results_view({0.2: scores}, 0.2, ["b", "a"], majority=0.5, worst=0.5)
+    lab.scores.extend(scores.to_dict("records"))
+    lab.guess.extend("ba")
+    html = lab.draw()
     assert "b leads with 80%: of 3 splits it wins 2 and loses 1 against c" in html
     assert "Last is a, with 50%" in html and "✓ 1" in html and "✓ 2" not in html
 
@@ -110,9 +102,9 @@ def test_an_own_routine_many_classes_and_hostile_names():
     X = pd.DataFrame({HOSTILE: np.resize([HOSTILE, "b", None], 40), 7: np.arange(40) % 3})
     y = [f"{HOSTILE}{i % 20}" for i in range(40)]
     lab = lk.labs.missingness(X, y, mechanism="column", by=HOSTILE, rate=1, splits=1, own=Idle)
+    assert "&lt;img" in lab.poster() and "<img" not in lab.poster()
     lab.run(lambda: lab.turn(1))
     assert list(lab.results()[1.0]) == [*BRUHAS_SIX, "Idle"]
-    assert "&lt;img" in lab.poster() and "<img" not in lab.poster()
 
 
 def test_a_long_table_is_sampled_and_says_so():

@@ -48,7 +48,7 @@ def test_a_dot_lies_where_its_selector_takes_the_rule(weather):
     dot = r'cx="([\d.]+)" cy="([\d.]+)" r="[\d.]+" data-click="(\S+)"><title>outlook = sunny'
     x, y, click = re.search(dot, weather.frame.html).groups()
     assert (float(x), float(y)) == pytest.approx(
-        (54 + 188 * 2.36 / 9.72, 156 - 146 * 3.2 / 5.8), abs=0.01
+        (54 + 188 * 2.36 / 9.72, 196 - 186 * 3.2 / 5.8), abs=0.01
     )
     press(weather, click)
     assert re.search(rf'<polyline class="lk-build-route" points="\S+ {x},{y}"', weather.frame.html)
@@ -58,19 +58,17 @@ def test_rules_are_counted_on_what_those_above_them_leave(weather):
     press(weather, "class:1", "outlook = overcast", "add", "class:0", "humidity = high", "add")
     assert [rule.tally.tolist() for rule in weather.rules] == [[0, 4], [4, 1]]
     assert weather.default.tally.tolist() == [1, 4]
-    press(weather, "drop:0")
+    press(weather, "use:0")
     assert [rule.tally.tolist() for rule in weather.rules] == [[4, 3]]
 
 
-def test_a_double_click_deletes_one_rule_and_it_can_be_brought_back(weather):
+def test_a_rule_that_is_switched_off_keeps_its_line_and_comes_back(weather):
     press(weather, "class:1", "outlook = overcast", "add", "class:0", "humidity = high", "add")
     before = list(map(str, weather.rules))
-    press(weather, "drop:0")
+    press(weather, "use:0")
     first = panel(soup(weather.frame.html), "My list").tr
-    assert "Deleted: outlook = overcast" in words(first) and not words(first("td")[-1])
-    weather.click("drop:0")  # the second click may be on its way already
-    assert len(weather.rules) == 1
-    press(weather, "restore:0")
+    assert words(first.select_one(".lk-gone")) == "outlook = overcast" and len(weather.rules) == 1
+    press(weather, "use:0")
     assert list(map(str, weather.rules)) == before
 
 
@@ -92,7 +90,7 @@ def test_the_contest_obeys_the_class_that_was_chosen(label):
     assert "your list gets" not in shown(lab)
     press(lab, "contest")
     assert f"your list gets {mine.sum()} right and CN4 {rival.sum()}." in shown(lab)
-    press(lab, "drop:0")
+    press(lab, "use:0")
     assert "your list gets" not in shown(lab)
     press(lab, "contest")
     assert "This is look 2" in shown(lab)
@@ -122,9 +120,9 @@ def test_it_works_on_any_table(name, routine):
 
 def test_a_long_row_of_selectors_unfolds():
     lab = lk.labs.rule_builder(np.c_[:20], np.arange(20) // 10, test_size=0)
-    assert lab.frame.html.count("lk-build-odds") == 6
+    assert lab.frame.html.count("lk-badge") == 6
     press(lab, "open:0")
-    assert lab.frame.html.count("lk-build-odds") == 38
+    assert lab.frame.html.count("lk-badge") == 38
 
 
 def test_names_stay_text():

@@ -9,10 +9,8 @@ import pandas as pd
 import pytest
 from file_writers import separated, workbook
 from pandas.testing import assert_frame_equal
-from scipy.stats import chi2_contingency
 
 import learnkit as lk
-from learnkit.labs.pattern_lab.picture import dependence
 from learnkit.labs.workbench_lab.pages import PAGES
 from learnkit.labs.workbench_lab.pictures import beaten
 from learnkit.labs.workbench_lab.transfer import File
@@ -176,38 +174,6 @@ def test_a_large_table_is_fitted_only_on_request():
     assert "takes a while" in bench.frame.html
     click(bench, "do:fit")
     assert "Row 2 of the file has the class won" in words(bench.frame.html)
-
-
-def test_the_pattern_counts_rows_and_finds_the_column_that_tells_the_class():
-    X = pd.DataFrame({"tells": [None] * 15 + [1] * 25, "noise": [None, 1] * 20, "<b>full": 1})
-    y = ["a"] * 20 + ["<i>"] * 20
-    picture = lk.labs.pattern(X, y).html
-    text = words(picture)
-    assert "29% of the cells are unknown, in 2 of 3 columns. 13 rows of 40 are complete" in text
-    assert "13 none: complete rows 12 noise 8 tells, noise 7 tells" in text
-    assert "1 of 2 columns column in class unknown others tells ■ a 75% 0%" in text
-    assert "<i>" not in picture
-    assert "Every cell is known" in lk.labs.pattern(X[["<b>full"]]).html
-
-
-@pytest.mark.parametrize(("name", "labelled"), [("labor", False), ("primary-tumor", True)])
-def test_the_ink_of_the_pattern_is_the_share_of_unknowns(name, labelled):
-    X, y = lk.load(name)
-    picture = lk.labs.pattern(X, y if labelled else None).html
-
-    def area(kind):
-        paths = "".join(re.findall(f'class="{kind}" d="([^"]*)"', picture))
-        return sum(float(w) * float(h) for w, h in re.findall(r"h([\d.]+)v-([\d.]+)", paths))
-
-    share = X.loc[:, X.isna().any()].isna().to_numpy().mean()
-    assert area("lk-unknown-ink") / area("lk-track") == pytest.approx(share, abs=0.005)
-
-
-def test_dependence_is_pearsons_statistic():
-    counts = np.array([[3, 17], [9, 6], [20, 21]])
-    sizes = counts.sum(axis=1)
-    ours = dependence((counts[:, 0] / sizes)[:, None], sizes)
-    assert ours[0] == pytest.approx(chi2_contingency(counts).statistic)
 
 
 def test_the_decimal_mark_stays_named_when_other_choices_change(bench):

@@ -2,119 +2,103 @@
 
 from collections.abc import Sequence
 from difflib import get_close_matches
-from math import ceil
 from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 from sklearn.base import clone
-from sklearn.model_selection import train_test_split
 
-from learnkit.core.arithmetic import first_max, proportions
+from learnkit.core.arithmetic import Floats, first_max
 from learnkit.core.coding import code_cases, code_table
 from learnkit.core.messages import quietly
 from learnkit.core.parameters import as_seed, check_choice, check_number
 from learnkit.core.table import Table
-from learnkit.labs.builder_lab.picture import Draft, Entry, builder_view, contest_view
+from learnkit.labs.builder_lab.picture import builder_view
+from learnkit.labs.parts import hold_out
 from learnkit.rules import CN4
 from learnkit.rules.classifying import add_votes, fire_ordered
-from learnkit.rules.evaluation import Evaluation
 from learnkit.rules.model.fitted import Written, count_rules
 from learnkit.rules.rule import Selector
 from learnkit.widgets import Lab
 
 
 class RuleBuilder(Lab):
-    """The state is the complexes kept so far, and the selectors and class of the next."""
+    """The state is the rules kept so far, and the selectors and the class of the next."""
 
     title = "Rule builder"
 
     def __init__(
-        self, table: Table, unseen: Table, rival: CN4, start: Sequence[str], label: Any
+        self, table: Table, unseen: Table, rival: CN4, start: Sequence[str], target: int
     ) -> None:
-        self.table, self.unseen, self.rival = table, unseen, rival
-        self.treatment = rival.treatment_  # both sides get the same routine and selectors
-        offered = self.treatment.selectors(table, rival.negation, rival.max_thresholds)
-        self.examples, _ = self.treatment.for_learning(table, offered)
-        self.laplace = Evaluation("laplace", proportions(table.class_counts))
-        classes = table.classes.tolist()
-        if label is not None:
-            check_choice("label", label, classes)
-        self.target = 0 if label is None else classes.index(label)
-        self.selectors = tuple(map(self._selector, start))
+        self.table, self.unseen, self.rival, self.target = table, unseen, rival, target
+        # Both sides get the same routine and the same selectors.
+        offered = rival.treatment_.selectors(table, rival.negation, rival.max_thresholds)
+        self.examples, _ = rival.treatment_.for_learning(table, offered)
+        self.language = self.examples.language
+        self.selectors = list(map(self._selector, start))  # in the order in which they were chosen
         self.kept: list[Written] = []
-        self.deleted: set[int] = set()  # they keep their place until the next rule is added
-        self.opened: set[int] = set()
-        self.looks, self.looking = 0, False
+        self.off: set[int] = set()  # the places of kept rules that are switched off
+        self.unfolded: set[int] = set()  # the columns that show all their selectors
+        self.looks, self.looking = 0, False  # at the unseen examples
         self._recount()
         super().__init__()
 
     def click(self, value: str) -> None:
-        kind, _, which = value.partition(":")
-        if kind == "selector":
-            selector = self.examples.language.selectors[int(which)]
-            others = tuple(s for s in self.selectors if s != selector)
-            self.selectors = others if selector in self.selectors else (*others, selector)
-        elif kind == "class":
-            self.target = int(which)
-        elif kind == "open":
-            self.opened ^= {int(which)}
-        elif kind == "contest" and not self.looking:
-            self.looks, self.looking = self.looks + 1, True
-        elif kind == "add" and self.selectors:  # a double click adds one rule
-            self.kept = [
-                *self._written(),
-                (self.examples.language.simplify(self.selectors), self.target),
-            ]
-            self.selectors, self.deleted = (), set()
+        verb, _, what = value.partition(":")
+        if verb == "selector":
+            selector = self.language.selectors[int(what)]
+            if selector in self.selectors:
+                self.selectors.remove(selector)
+            else:
+                self.selectors.append(selector)
+        elif verb == "class":
+            self.target = int(what)
+        elif verb == "open":
+            self.unfolded ^= {int(what)}
+        elif verb == "contest" and not self.looking:
+            self.looks += 1
+            self.looking = True
+        elif verb == "add" and self.selectors:  # a double click adds one rule
+            self.kept.append((self.language.simplify(self.selectors), self.target))
+            self.selectors = []
             self._recount()
-        elif kind == "drop":
-            self.deleted.add(int(which))
-            self._recount()
-        elif kind == "restore":
-            self.deleted.discard(int(which))
+        elif verb == "use":
+            self.off ^= {int(what)}
             self._recount()
 
     def draw(self) -> Markup:
-        draft = Draft(self.table, self.left, self.selectors, self.target, self.laplace)
-        entries = self.contest() if self.looking else []
-        contest = len(self.unseen) > 0 and contest_view(len(self.unseen), entries, self.looks)
-        rules = iter(self.rules)
-        lines = [kept if at in self.deleted else next(rules) for at, kept in enumerate(self.kept)]
-        return builder_view(draft, lines, self.default, self.opened, contest)
+        return builder_view(self)
 
-    def contest(self) -> list[Entry]:
-        """The student's list, CN4's rules and the majority class, on seen and unseen examples."""
-        majority = self.table.classes[first_max(self.table.class_counts)]
-        sides = [
-            ("my list", len(self.rules), self._predict),
-            ("CN4", len(self.rival.rules_), self.rival.predict),
-            (f"always {majority}", 0, lambda X: majority),
-        ]
-        tables = self.table, self.unseen
-        return [
-            Entry(name, size, *(float(np.mean(t.labels == predict(t.X))) for t in tables))
-            for name, size, predict in sides
-        ]
+    def counts(self, length: int | None = None) -> Floats:
+        """The weight of each class that the next rule covers, or that its first selectors do."""
+        return self.left.counts(self.left.cover(self.selectors[:length]))
 
-    def _predict(self, X: Any) -> Any:
+    def place(self, counts: Floats) -> Floats:
+        """Class counts as negatives and positives."""
+        return np.array([counts.sum(axis=0) - counts[self.target], counts[self.target]])
+
+    def moves(self) -> Floats:
+        """For each selector, the negatives and positives that the rule would cover with it."""
+        counts = self.left.counter()([self.left.cover(self.selectors)])[:, 0]
+        return self.place(counts).T.round(9).clip(0)
+
+    def predict(self, X: Any) -> Any:
+        """The classes that the student's list gives."""
         cells = code_cases(X, self.table.attributes)
-        cases, _ = self.treatment.for_classifying(cells, self.examples.language)
+        cases, _ = self.rival.treatment_.for_classifying(cells, self.language)
         votes = add_votes(fire_ordered(self.rules, self.default, cases))
         return self.table.classes[first_max(votes)]
 
-    def _written(self) -> list[Written]:
-        return [rule for at, rule in enumerate(self.kept) if at not in self.deleted]
-
     def _recount(self) -> None:
         """Count each rule on what the rules above it leave, as in an ordered list."""
-        self.rules, self.default, _ = count_rules(self._written(), self.examples, ordered=True)
+        written = [rule for at, rule in enumerate(self.kept) if at not in self.off]
+        self.rules, self.default, _ = count_rules(written, self.examples, ordered=True)
         self.left, self.looking = self.examples, False
         for rule in self.rules:
             self.left = self.left.without(rule.selectors)
 
     def _selector(self, text: str) -> Selector:
-        known = {str(selector): selector for selector in self.examples.language}
+        known = {str(selector): selector for selector in self.language}
         if text not in known:
             near = ", ".join(map(repr, get_close_matches(str(text), known, cutoff=0)))
             raise ValueError(f"This table has no selector {text!r}. The nearest are {near}.")
@@ -163,19 +147,11 @@ def rule_builder(
         raise TypeError(f"rival must be a rule learner, such as lk.CN4(), not {rival!r}.")
     with quietly():  # fitting the rival gives the warnings
         whole = code_table(X, y)
-        seen, unseen = _split(whole, test_size, as_seed(random_state))
+        seen, unseen = map(whole.take, hold_out(whole.y, test_size, as_seed(random_state)))
         table = code_table(seen.X, seen.labels)  # nothing is learned from the unseen values
+    classes = table.classes.tolist()
+    label = classes[0] if label is None else label
+    check_choice("label", label, classes)
     start = [start] if isinstance(start, str) else start
-    return RuleBuilder(table, unseen, clone(rival).fit(table.X, table.labels), start, label)
-
-
-def _split(table: Table, test_size: float, seed: int) -> tuple[Table, Table]:
-    """Training and test examples, with the same mix of classes if each class is large enough."""
-    rows = np.arange(len(table))
-    size = min(ceil(test_size * len(rows)), len(rows) - 1)
-    if not size:
-        return table, table.take(rows[:0])
-    enough = table.class_counts.min() > 1 and min(size, len(rows) - size) >= len(table.classes)
-    strata = table.y if enough else None
-    seen, unseen = train_test_split(rows, test_size=size, stratify=strata, random_state=seed)
-    return table.take(np.sort(seen)), table.take(np.sort(unseen))
+    rival = clone(rival).fit(table.X, table.labels)
+    return RuleBuilder(table, unseen, rival, start, classes.index(label))

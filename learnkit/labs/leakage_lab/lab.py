@@ -5,30 +5,27 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from ipywidgets import Checkbox, Layout, ToggleButtons
+from ipywidgets import ToggleButtons
 from markupsafe import Markup
 
-from learnkit import views
 from learnkit.combiner import MetaCombiner
-from learnkit.combiner.classifiers import decide, train
 from learnkit.combiner.estimator import Named, base_learners
-from learnkit.combiner.meta_combiner import meta_objects
-from learnkit.core.arithmetic import Floats, Ints, first_max, proportions
-from learnkit.core.coding import code_table
+from learnkit.core.arithmetic import Floats, proportions
 from learnkit.core.explanation import Reason
 from learnkit.core.learner import Learner
 from learnkit.core.messages import quietly
 from learnkit.core.table import Table
 from learnkit.core.tracing import Recorder
-from learnkit.labs.leakage_lab.picture import Outcome, leakage_view
+from learnkit.labs.leakage_lab.picture import leakage_view
+from learnkit.labs.parts import TEST_SIZE, box, sampled
 from learnkit.rules import CN4
 from learnkit.studies.trials import make_trial
 from learnkit.trees import DecisionTree
+from learnkit.views import heading, stack
 from learnkit.widgets import Lab
 
 MEMORISER = "memoriser"
 MOST_ROWS = 2000
-TEST_SIZE = 0.3
 
 
 class Memoriser(Learner):
@@ -63,68 +60,57 @@ class Leakage(Lab):
 
     title = "Leakage switch"
 
-    def __init__(self, table: Table, base: Named, folds: int) -> None:
-        self.rows, self.base, self.folds = len(table), [*base, (MEMORISER, Memoriser())], folds
-        if len(table) > MOST_ROWS:
-            table = table.take(np.random.default_rng(0).permutation(len(table))[:MOST_ROWS])
-        self.table = table
+    def __init__(self, X: Any, y: Any, base: Named, folds: int) -> None:
+        self.table, self.sample = sampled(X, y, MOST_ROWS)
+        self.combiner = MetaCombiner(base, "vote", folds, progress=False)
         self._train(0)
         self.switch = ToggleButtons(options=["in-sample", "out-of-fold"])
         self.switch.style.button_width = "110px"
-        self.memoriser = Checkbox(True, description="with the memoriser", indent=False)
-        self.memoriser.layout = Layout(width="auto", margin="0 16px")
+        self.memoriser = box("with the memoriser", True)
         another = self.button("Another split", lambda: self._train(self.split + 1), "Training…")
         super().__init__([self.switch, self.memoriser, another])
 
     def _train(self, split: int) -> None:
         """Fit the real combiner, and ask its final base classifiers about both sets of rows."""
         trial = make_trial((self.table.X, self.table.labels), 0, split, TEST_SIZE, 0)
-        classes = self.table.classes
-        position = {label: r for r, label in enumerate(classes.tolist())}
+        with quietly():
+            final = self.combiner.fit(trial.X_train, trial.y_train).base_
+            self.decisions = {
+                source: pd.DataFrame({name: base.predict(X) for name, base in final.items()})
+                for source, X in [("in-sample", trial.X_train), ("test", trial.X_test)]
+            }
+        self.decisions["out-of-fold"] = self.combiner.meta_table_[list(final)]
+        self.split, self.trial = split, trial
 
-        def coded(labels: pd.Series) -> Ints:
-            return np.array([position[label] for label in labels.tolist()], np.intp)
+    def objects(self, source: str) -> pd.DataFrame:
+        """The meta-objects that some decisions make."""
+        objects = self.decisions[source].astype(pd.CategoricalDtype(self.table.classes))
+        return objects if self.memoriser.value else objects.drop(columns=MEMORISER)
+
+    def outcome(self, source: str) -> tuple[CN4, Floats]:
+        """The meta-rules that some decisions teach, and accuracies on those and on the test set.
+
+        The accuracies have a row for the meta-rules, for a plain vote and for each base learner.
+        """
+
+        def accuracies(objects: pd.DataFrame, truth: pd.Series) -> Floats:
+            votes = [(objects == label).sum(axis=1) for label in self.table.classes]
+            vote = self.table.classes[np.argmax(votes, axis=0)]
+            answers = np.array([meta.predict(objects), vote, *objects.to_numpy().T])
+            return np.mean(answers == truth.to_numpy(), axis=1)
 
         with quietly():
-            combiner = MetaCombiner(self.base, "vote", self.folds, progress=False)
-            final = combiner.fit(trial.X_train, trial.y_train).base_
-            self.decisions = {
-                "in-sample": {n: decide(c, trial.X_train, classes) for n, c in final.items()},
-                "out-of-fold": {n: coded(combiner.meta_table_[n]) for n in final},
-                "test": {n: decide(c, trial.X_test, classes) for n, c in final.items()},
-            }
-        self.split, self.trial = split, trial
-        self.truth = coded(trial.y_train), coded(trial.y_test)
-
-    def outcome(self, source: str) -> Outcome:
-        """Learn a meta-classifier from the in-sample or the out-of-fold decisions, and score it."""
-        classes, labels = self.table.classes, self.trial.y_train
-        names = [name for name, _ in self.base if name != MEMORISER or self.memoriser.value]
-        both = [{name: self.decisions[of][name] for name in names} for of in (source, "test")]
-        objects = [meta_objects(decisions, classes, None) for decisions in both]
-        meta = train("meta", CN4(prune=True), objects[0], labels, np.ones(len(labels)))
-
-        def accuracies(decisions: dict[str, Ints], cases: pd.DataFrame, truth: Ints) -> list[float]:
-            votes = np.eye(len(classes))[list(decisions.values())].sum(axis=0)
-            with quietly():
-                answers = [decide(meta, cases, classes), first_max(votes), *decisions.values()]
-            return [float((answer == truth).mean()) for answer in answers]
-
-        scores = np.transpose(list(map(accuracies, both, objects, self.truth)))
-        tested = len(self.trial.y_test)
-        return Outcome(source, both[0], self.truth[0], labels.index, classes, meta, scores, tested)
-
-    def _picture(self, source: str) -> Markup:
-        sampled = f" of a random {MOST_ROWS:,} of the {self.rows:,} rows" * (self.rows > MOST_ROWS)
-        about = f"Split {self.split + 1}{sampled}: {len(self.trial.y_train)} training rows"
-        return leakage_view(self.outcome(source), about)
+            meta = CN4(prune=True).fit(self.objects(source), self.trial.y_train.to_numpy())
+            promised = accuracies(self.objects(source), self.trial.y_train)
+            delivered = accuracies(self.objects("test"), self.trial.y_test)
+        return meta, np.column_stack([promised, delivered])
 
     def draw(self) -> Markup:
-        return self._picture(self.switch.value)
+        return leakage_view(self, self.switch.value)
 
     def poster(self) -> Markup:
-        title = views.heading(self.title, "both positions; run the cell to use the controls")
-        return views.stack(title, map(self._picture, self.switch.options))
+        title = heading(self.title, "both positions; run the cell to use the controls")
+        return stack(title, [leakage_view(self, source) for source in self.switch.options])
 
 
 def leakage(X: Any, y: Any, *, base: Named | None = None, folds: int = 4) -> Leakage:
@@ -151,13 +137,10 @@ def leakage(X: Any, y: Any, *, base: Named | None = None, folds: int = 4) -> Lea
     >>> leakage(*lk.load("weather-nominal"), folds=2)
     <Leakage switch>
     """
-    table = code_table(X, y)
-    if len(table) < 4:
-        raise ValueError("The lab needs at least 4 rows, to train on some and test on others.")
     if base is None:
         base = [(name, CN4(name, prune=True)) for name in ("missing", "anyvalue")]
         base.append(("tree", DecisionTree(prune=True)))
-    base = list(base_learners(base).items())
-    if MEMORISER in dict(base):
+    named = base_learners(base)
+    if MEMORISER in named:
         raise ValueError(f"The lab adds a learner named {MEMORISER!r}. Give yours another name.")
-    return Leakage(table, base, folds)
+    return Leakage(X, y, [*named.items(), (MEMORISER, Memoriser())], folds)

@@ -1,104 +1,79 @@
-"""The missingness lab's pictures: the blanks, the student's ranking, and the measured one."""
+"""The missingness lab's two pictures: the question with its blanks, and the measured answer."""
 
-from collections.abc import Sequence
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
+from learnkit import views
 from learnkit.core.arithmetic import Ints, plural
-from learnkit.labs.pattern_lab.picture import strips
-from learnkit.views.kit.axes import TOP, Axes
-from learnkit.views.kit.markup import el, join, percent, short, svg
-from learnkit.views.kit.palette import chip, colour, legend, mark
-from learnkit.views.kit.pieces import (
-    badge,
-    columns,
-    data_table,
-    muted,
-    narration,
-    note,
-    panel,
-    stack,
-)
+from learnkit.core.missingizer import missingize
+from learnkit.labs.pattern_lab.strips import strips
+from learnkit.views import chip, colour, el, join, muted, narration, panel, percent, short
 
-Results = dict[float, pd.DataFrame]  # by rate: a row for each split, a column for each routine
+if TYPE_CHECKING:
+    from learnkit.labs.missingness_lab.lab import Missingness
+
 MOST_COLUMNS = 8
 MOST_GROUPS = 25  # a cause with more values than this is only sorted by
-HEIGHT = 345
 STRIP = 130  # pixels for the splits of one routine
 
 
-def blanks_view(
-    X: pd.DataFrame, blanked: pd.DataFrame, mechanism: str, cause: pd.Series, narrow: bool = False
-) -> Markup:
+def question_view(lab: Missingness) -> Markup:
+    """The routines as cards, numbered in the order in which they were clicked, and the blanks."""
+    names, place = list(lab.routines), {name: n for n, name in enumerate(lab.guess, 1)}
+    cards = (
+        el(
+            "div.lk-guess",
+            el("div.lk-title", place.get(name, "–")),
+            chip(r, names),
+            data_click=f"guess:{r}",
+            cls=name in place and "lk-picked",
+        )
+        for r, name in enumerate(names)
+    )
+    question = narration(
+        f"With {percent(lab.rate.value)} of the known cells blanked in this way, which routine "
+        "will do best?"
+    )
+    how = "click them from best to worst, then press Reveal"
+    ranking = panel("Your ranking", el("div.lk-offers", cards), aside=how, main=True)
+    return join(question, ranking, _blanks(lab))
+
+
+def _blanks(lab: Missingness) -> Markup:
     """The cells that vanished, lined up so that the reason shows."""
-    lost = (blanked.isna() & X.notna()).to_numpy(dtype=bool)[:, :MOST_COLUMNS]
-    names, group, groups = list(map(str, X.columns)), np.zeros(len(X), int), []
-    if mechanism == "column":
+    X, groups = lab.X, None
+    lost = (missingize(X, lab.rate.value, **lab.blanking).isna() & X.notna()).iloc[:, :MOST_COLUMNS]
+    if lab.why.value == "column":
+        cause = X.iloc[:, lab.by.index - 1] if lab.by.index else lab.y
         rank, values = pd.factorize(cause, sort=True, use_na_sentinel=False)
-        lost = lost[np.argsort(rank, kind="stable")]
-        if len(values) <= MOST_GROUPS:
-            group, groups = np.sort(rank), ["?" if pd.isna(v) else str(v) for v in values]
-        title, aside = f"Blanked by {cause.name}", f"rows are sorted by {cause.name}"
+        order = rank.argsort(kind="stable")
+        lost, aside = lost.iloc[order], f"rows are sorted by {lab.by.value}"
+        groups = cause.iloc[order] if len(values) <= MOST_GROUPS else None
     else:
-        lost = np.transpose([holes[_low_to_high(X.iloc[:, a])] for a, holes in enumerate(lost.T)])
-        title = "Blanked at random" if mechanism == "random" else "Blanked by the hidden value"
+        lost = pd.DataFrame({name: lost[name].to_numpy()[_low_to_high(X[name])] for name in lost})
         aside = "from low true values to high"
-    picture = strips(lost, names, group, groups, 430 if narrow else 880)
-    key = len(groups) > 3 and legend(groups)
-    if narrow and 0 < len(groups) <= 3:  # their bands may be too short for their names
-        aside = join((chip(r, groups) for r in range(len(groups))), between="\u2002")
-    more = X.shape[1] > MOST_COLUMNS and note(f"The first {MOST_COLUMNS} columns are shown.")
-    return panel(title, picture, key, more, aside=aside, height=116 if narrow else None)
+    more = X.shape[1] > MOST_COLUMNS and views.note(f"The first {MOST_COLUMNS} columns are shown.")
+    return panel(f"Blanked {lab.why.label}", strips(lost, groups, 860), more, aside=aside)
 
 
 def _low_to_high(column: pd.Series) -> Ints:
     """The rows in order. Old unknowns would look like spared values, so known ones replace them."""
-    order = np.argsort(pd.factorize(column, sort=True)[0], kind="stable")
-    known = order[column.notna().to_numpy()[order]]
-    return known[np.arange(len(order)) * len(known) // len(order)] if len(known) else order
+    rank = pd.factorize(column, sort=True)[0]
+    known = rank.argsort(kind="stable")[min(sum(rank < 0), len(rank) - 1) :]
+    return known[np.arange(len(rank)) * len(known) // len(rank)]
 
 
-def guess_view(names: Sequence[str], guess: Sequence[str], rate: float) -> Markup:
-    """The routines as cards, numbered in the order in which they were clicked."""
-    cards = (
-        el(
-            "div.lk-guess",
-            el("div.lk-place", guess.index(name) + 1 if name in guess else muted("–")),
-            chip(r, names),
-            data_click=f"guess:{r}",
-            cls=name in guess and "lk-picked",
-            aria_label=f"{name}, place {guess.index(name) + 1}" if name in guess else name,
-        )
-        for r, name in enumerate(names)
-    )
-    ask = (
-        f"With {percent(rate)} of the known cells blanked in this way, which routine will do best?"
-    )
-    how = "click them from best to worst, then press Reveal"
-    ranking = panel("Your ranking", el("div.lk-guesses", cards), aside=how, focus=True)
-    return join(narration(ask), ranking)
-
-
-def results_view(
-    results: Results,
-    rate: float,
-    guess: Sequence[str],
-    majority: float,
-    worst: float,
-    *below: Markup,
-) -> Markup:
-    """Accuracy against rate, beside the ranking at one rate. The axis reaches down to `worst`.
-
-    A routine whose accuracy is NaN is still training.
-    """
-    low = max(np.floor(10 * min(worst, majority - 0.1) + 1e-9) / 10, 0.0)
-    here = results[rate]
-    ranked = here.mean().dropna().round(9).sort_values(ascending=False, kind="stable")
+def results_view(lab: Missingness) -> Markup:
+    """Accuracy against rate, beside the ranking at one rate."""
+    here, rate = pd.DataFrame(lab.scores), percent(lab.rate.value)
+    ranked = here.mean().round(9).sort_values(ascending=False, kind="stable")
     first, second, last = ranked.index[[0, 1, -1]]
-    sentence = f"At {percent(rate)}, {first} leads with {percent(ranked[first])}"
+    sentence = f"At {rate}, {first} leads with {percent(ranked[first])}"
     if ranked[first] == ranked[second]:
         sentence += f", level with {second}"
     elif len(here) > 1:
@@ -106,77 +81,61 @@ def results_view(
         sentence += f": of {len(here)} splits it wins {wins} and loses {losses} against {second}"
     sentence += f". Last is {last}, with {percent(ranked[last])}."
     if ranked[first] == ranked[last]:
-        sentence = f"At {percent(rate)}, every routine scores {percent(ranked[first])}."
+        sentence = f"At {rate}, every routine scores {percent(ranked[first])}."
     if len(here) == 1:
         sentence += " One split can mislead: add more."
-    if waiting := [name for name in here if name not in ranked]:
-        sentence, guess = f"At {percent(rate)}, {' and '.join(waiting)} is still training…", ()
-    curve = _curves(results, rate, majority, low)
-    accuracy = panel("Test accuracy", curve, aside="mean, with the lowest and highest split")
+
+    # The axis reaches down to the worst score of any setting, so that it stays where it is.
+    majority = lab.y.value_counts(normalize=True).max()
+    worst = min(min(split.values()) for scores in lab.measured.values() for split in scores)
+    low = max(int(10 * min(worst, majority - 0.1) + 1e-9) / 10, 0)
+    accuracy = panel("Test accuracy", _curves(lab, majority, low), aside="the mean of the splits")
     ranking = panel(
-        f"Ranking at {percent(rate)}",
-        _ranking(here, ranked, guess, low),
+        f"Ranking at {rate}",
+        _ranking(here, ranked, lab.guess, low),
         aside=f"{plural(len(here), 'split')}, the same for all",
-        focus=True,
+        main=True,
     )
-    return stack(narration(sentence), columns(accuracy, [ranking, below], least=380))
+    return join(narration(sentence), views.columns(accuracy, ranking, least=380))
 
 
-def _curves(results: Results, rate: float, majority: float, low: float) -> Markup:
-    top = max(0.6, *results)
-    x_ticks = {n / 10: f"{10 * n}%" for n in range(int(top * 10 + 1e-9) + 1)}
+def _curves(lab: Missingness, majority: float, low: float) -> Markup:
+    means = pd.DataFrame({rate: scores.mean() for rate, scores in lab.results().items()})
+    x_ticks = {rate: text for text, rate in lab.rate.options}
     y_ticks = {n / 10: f"{10 * n}%" for n in range(round(low * 10), 11)}
-    labels = "known cells blanked", "accuracy"
-    axes = Axes((-0.04, top + 0.04), (low - 0.02, 1.02), *labels, 436, HEIGHT, x_ticks, y_ticks)
-    floor, names = axes.y(majority), list(results[rate])
+    ranges = (-0.04, max(x_ticks) + 0.04), (low - 0.02, 1.02)
+    axes = views.Axes(*ranges, "known cells blanked", "accuracy", 436, 345, x_ticks, y_ticks)
+    floor = axes.y(majority)
     parts = [
-        el("rect.lk-now", x=axes.x(rate) - 16, y=TOP, width=32, height=axes.y(-1) - TOP),
-        el("path.lk-baseline", d=f"M{short(axes.x(-1))} {short(floor)}H{short(axes.x(2))}"),
+        el("path.lk-baseline", d=f"M{axes.x(-1)} {short(floor)}H{axes.x(2)}"),
         el("text.lk-tick", "most common class", x=axes.x(-1) + 5, y=floor + 14),
     ]
-    for r, name in enumerate(names):
-        aside = 4 * (r - (len(names) - 1) / 2)  # so that the ranges do not hide each other
-        points = [(axes.x(at) + aside, scores[name]) for at, scores in results.items()]
-        points = [(x, scores) for x, scores in points if scores.notna().all()]
-        if not points:
-            continue
-        line = "M" + " ".join(f"{short(x)} {short(axes.y(s.mean()))}" for x, s in points)
-        ranges = "".join(
-            f"M{short(x)} {short(axes.y(s.min()))}V{short(axes.y(s.max()))}" for x, s in points
-        )
-        parts += [
-            el("path.lk-range", d=ranges, stroke=colour(r)),
-            el("path.lk-rate-curve", d=line, stroke=colour(r)),
-            *(
-                mark(r, x, axes.y(s.mean()), 4.5, title=f"{name}: {percent(s.mean(), 1)}")
-                for x, s in points
-            ),
-        ]
-    reading: list[Any] = []
-    for at, scores in results.items():
-        means = [f"{name}: {percent(mean)}" for name, mean in scores.mean().dropna().items()]
-        reading += [f"{percent(at)} blanked", means]
-    label = "Accuracy of each routine against the share of cells blanked"
-    return axes.draw(parts, label=label, reading=reading)
+    reading = []
+    for r, (name, curve) in enumerate(means.iterrows()):
+        aside = 3 * (r - len(means) / 2)  # so that equal scores do not hide each other
+        points = [(axes.x(rate) + aside, axes.y(mean)) for rate, mean in curve.items()]
+        line = " ".join(f"{short(x)},{short(y)}" for x, y in points)
+        parts.append(el("polyline", points=line, fill="none", stroke=colour(r), stroke_width=2))
+        parts += [views.mark(r, x, y, title=name) for x, y in points]
+        reading += [name, [f"{percent(mean)} at {x_ticks[rate]}" for rate, mean in curve.items()]]
+    return axes.draw(parts, reading=reading)
 
 
-def _ranking(here: pd.DataFrame, ranked: pd.Series, guess: Sequence[str], low: float) -> Markup:
+def _ranking(here: pd.DataFrame, ranked: pd.Series, guess: list[str], low: float) -> Markup:
     names = list(here)
-    places = ranked.rank(ascending=False, method="min"), ranked.rank(ascending=False, method="max")
 
     def row(name: str) -> list[Markup | str]:
-        r, (best, worst) = names.index(name), (int(p[name]) for p in places)
+        r, mine = names.index(name), ranked[name]
         across = 5 + (STRIP - 10) * (here[name] - low) / (1 - low)
         dots = (el("circle", cx=x, cy=9, r=4, fill=colour(r), opacity=0.55) for x in across)
-        track = el("rect.lk-track", x=0, y=2, width=STRIP, height=14, rx=7)
-        each = ", ".join(map(percent, here[name]))
-        strip = svg(STRIP, 18, track, dots, label=f"The splits of {name}: {each}")
-        cells = [muted(best), chip(r, names), el("b", percent(ranked[name], 1)), strip]
-        if name not in guess:
-            return [*cells, *[""] * bool(guess)]
-        said = guess.index(name) + 1
-        return [*cells, badge(f"✓ {said}", "good") if best <= said <= worst else badge(said)]
+        track = el("rect.lk-track", y=2, width=STRIP, height=14, rx=7)
+        strip = views.svg(STRIP, 18, track, dots, label=", ".join(map(percent, here[name])))
+        better, verdict = sum(ranked > mine), Markup()
+        if name in guess:
+            said = guess.index(name) + 1
+            right = better < said <= sum(ranked >= mine)  # any place within a tie is right
+            verdict = views.badge(f"✓ {said}", "good") if right else views.badge(said)
+        return [muted(better + 1), chip(r, names), el("b", percent(mine, 1)), strip, verdict]
 
-    header = ["", "routine", "mean", f"splits, {percent(low)} to 100%", *["you"] * bool(guess)]
-    table = data_table(header, map(row, ranked.index), numeric=[0, 2])
-    return el("div.lk-ruled.lk-ranking", table)
+    header = ["", "routine", "mean", f"splits, {percent(low)} to 100%", "you" if guess else ""]
+    return el("div.lk-ruled", views.data_table(header, map(row, ranked.index), [0, 2]))

@@ -1,240 +1,149 @@
-"""What each routine makes of one row and one rule."""
+"""The table to click on, and what each routine makes of one row and one rule."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import numpy as np
 from markupsafe import Markup
 
-from learnkit.core.arithmetic import TOLERANCE, Floats, amount, fixed, plural
-from learnkit.core.table import Table
-from learnkit.rules.engine.treatment import Treatment
+from learnkit import views
+from learnkit.core.arithmetic import TOLERANCE, amount, fixed, proportions
+from learnkit.core.messages import listed
+from learnkit.labs.parts import paged
+from learnkit.rules.engine.treatment import Treated, Treatment
+from learnkit.rules.evaluation import Evaluation
 from learnkit.rules.holes import Frequencies
-from learnkit.rules.rule import Selector, complex_text
-from learnkit.views.kit.examples import TABLE_ROWS, sample, sample_note
-from learnkit.views.kit.markup import el, join, svg
-from learnkit.views.kit.palette import chip, legend, mark
-from learnkit.views.kit.pieces import (
-    UNKNOWN,
-    class_counts,
-    columns,
-    count_bar,
-    data_table,
-    meter,
-    muted,
-    narration,
-    note,
-    panel,
-    stack,
-)
+from learnkit.rules.rule import complex_text
+from learnkit.views import chip, data_table, el, join, muted, panel
+
+if TYPE_CHECKING:
+    from learnkit.labs.routines_lab.lab import SixRoutines
 
 MOST_VALUES = 10  # in the table of frequencies
 MOST_COLUMNS = 100
-MOST_MARKS = 700
-Outcomes = dict[int, str | None]  # by column: what became of an unknown cell, None if nothing
 
 
-@dataclass(frozen=True, eq=False)
-class Fate:
-    """What one routine did with the row and the rule."""
+def routines_view(lab: SixRoutines) -> Markup:
+    """The examples beside a line for each routine."""
+    table, obstacle = lab.table, lab.obstacle()
+    tested = [lab.language.column[s.attribute] for s in lab.selectors]
+    # The row's unknown columns that are worth a word: those tested, or else one other.
+    unknown = np.flatnonzero(table.X.iloc[lab.row].isna()).tolist()
+    clicked = [a for a in unknown if a == lab.column]
+    holes = [a for a in unknown if a in tested] or clicked or unknown[:1]
 
-    treatment: Treatment
-    learning: Outcomes
-    covered: float  # the share of the row that the rule covers in learning
-    counts: Floats  # all that it covers, by class
-    working: str  # of the score
-    score: float | None
-    classifying: Outcomes
-    fires: float  # the share of the row, as a case, on which the rule fires
-
-
-@dataclass(frozen=True, eq=False)
-class Scene:
-    """A table with blanks, a cell in focus, a rule, and each routine's fate or error."""
-
-    table: Table
-    blanked: Collection[tuple[int, int]]
-    row: int
-    column: int
-    selectors: Sequence[Selector]
-    target: int
-    fates: dict[str, Fate | str]
-
-    @property
-    def tested(self) -> list[int]:
-        """The columns that the rule tests."""
-        return [self.table.X.columns.tolist().index(s.attribute) for s in self.selectors]
-
-    @property
-    def holes(self) -> list[int]:
-        """The row's unknown columns that are worth a word: those tested, or else one other."""
-        unknown = np.flatnonzero(np.isnan(self.table.cells[self.row])).tolist()
-        unknown = [a for a in unknown if self.table.attributes[a].testable]
-        tested = [a for a in unknown if a in self.tested]
-        return tested or ([self.column] if self.column in unknown else unknown[:1])
-
-
-def routines_view(scene: Scene) -> Markup:
-    """The table to click on, beside a panel for each routine."""
-    full = max((f.counts.sum() for f in scene.fates.values() if isinstance(f, Fate)), default=0)
-    rows = (_routine(name, fate, scene, full) for name, fate in scene.fates.items())
+    lines, scores = [], {}
+    for name in lab.routines:
+        try:
+            cells, scores[name] = _fate(lab, name, holes, scored=not obstacle)
+        except Exception as error:  # a student's bug belongs in its own line
+            cells = el("td.lk-bad", f"{type(error).__name__}: {error}", colspan=3)
+        lines.append(el("tr", el("td", el("b", name)), cells, data_routine=name))
     header = ["routine", "the row in learning", "the rule's score", "as a new case"]
-    fates = el("div.lk-fates", data_table(header, rows))
-    table = _small(scene) if len(scene.table) <= TABLE_ROWS else _large(scene)
-    right = panel(
-        "What each routine does", fates, aside="covered and matched: by the rule", focus=True
+    fates = panel(
+        "What each routine does",
+        el("div.lk-fates.lk-ruled", data_table(header, lines)),
+        aside="covered and matched: by the rule",
+        main=True,
     )
-    both = columns([table, _frequencies(scene)], right, widths=(38, 62), least=(300, 380))
-    return stack(narration(_sentence(scene)), both)
+
+    names = " and ".join(str(table.attributes[a].name) for a in holes)
+    sentence = views.narration(
+        f"Row {table.index[lab.row]} ",
+        f"lacks {names}. " if holes else "is complete. ",
+        el("b", f"IF {complex_text(lab.selectors)} THEN {lab.target.value}"),
+        f" is never tried, because {obstacle}." if obstacle else _span(scores),
+    )
+    examples = [_examples(lab, tested), _frequencies(lab, [*holes, *tested][0])]
+    return views.stack(sentence, views.columns(examples, fates, widths=(38, 62), least=(300, 380)))
 
 
-def _sentence(scene: Scene) -> Markup:
-    table = scene.table
-    rule = el("b", f"IF {complex_text(scene.selectors)} THEN {table.classes[scene.target]}")
-    names = " and ".join(str(table.attributes[a].name) for a in scene.holes)
-    row = f"Row {table.index[scene.row]} " + (f"lacks {names}" if names else "is complete")
-    fates = [fate for fate in scene.fates.values() if isinstance(fate, Fate)]
-    scores = sorted({fixed(f.score) for f in fates if f.score})
-    if not scores:
-        return join(row, ". ", rule, " covers no example.")
-    if len(scores) == 1 and all(fate.score for fate in fates):
-        return join(row, ". ", rule, f" scores {scores[0]} under every routine.")
-    span = scores[0] if len(scores) == 1 else f"from {scores[0]} to {scores[-1]}"
-    return join(row, ". ", rule, f" scores {span}, depending on the routine.")
+def _span(scores: dict[str, str]) -> str:
+    """How far the routines differ. A rule that covers nothing has no score."""
+    found = sorted(set(scores.values()) - {""})
+    if not found:
+        return " covers no example."
+    if len(found) > 1:
+        return f" scores from {found[0]} to {found[-1]}, depending on the routine."
+    if empty := [name for name, score in scores.items() if not score]:
+        return f" scores {found[0]}, but covers no example under {listed(empty)}."
+    return f" scores {found[0]} under every routine."
 
 
-def _cell(scene: Scene, i: int, a: int) -> Markup:
-    table, unknown = scene.table, np.isnan(scene.table.cells[i, a])
-    name = f"row {table.index[i]}, {table.attributes[a].name}: {table.text(i, a)}"
-    tip = unknown and (i, a) not in scene.blanked and "unknown in the table itself"
-    text = UNKNOWN if unknown else table.text(i, a)
-    return el("td", text, data_click=f"cell:{i}:{a}", title=tip, aria_label=name)
+def _fate(lab: SixRoutines, name: str, holes: list[int], scored: bool) -> tuple[Markup, str]:
+    """One routine's three cells, and its score of the rule."""
+    table, target, selectors = lab.table, lab.target.index, lab.selectors if scored else []
+    treatment = Treatment.fit(table, lab.routines[name], lab.sensitive.value)
 
+    def phase(treated: Treated, row: int, verb: str) -> Markup:
+        examples, by_column = treated
+        words = [
+            by_column[a].outcome(sum(by_column[a].rows < row)) or treatment.left_unknown
+            for a in holes
+            if a in by_column  # a column with no known value is not treated
+        ]
+        share = examples.shares(selectors)[row]
+        part = {"0": "none", "1": "all"}.get(amount(share), amount(share))
+        reach = scored and el("div", views.meter(share, width=20), f" {part} ", muted(verb))
+        return el("td", "; ".join(dict.fromkeys(words)) or "has nothing to do", reach)
 
-def _small(scene: Scene) -> Markup:
-    table = scene.table
-    shown = range(min(len(table.attributes), MOST_COLUMNS))
-    rows = (
-        el(
-            "tr",
-            el(
-                "td",
-                muted(str(table.index[i])),
-                data_click=f"row:{i}",
-                aria_label=f"row {table.index[i]}",
-            ),
-            (_cell(scene, i, a) for a in shown),
-            el("td", chip(table.y[i], table.classes)),
-            cls=i == scene.row and "lk-lit",
-            data_reveal=i == scene.row and "",
+    learning = examples, _ = treatment.for_learning(table, selectors)
+    counts, score = examples.counts(examples.cover(selectors)), ""
+    working = muted("covers nothing" if scored else "none")
+    if scored and counts.sum() > TOLERANCE:
+        laplace = Evaluation("laplace", proportions(table.class_counts))
+        score = fixed(laplace.of(counts, target))
+        working = join(
+            el("div", views.class_counts(counts, table.classes)),
+            muted(laplace.working(counts, target)),
+            " ",
+            el("b.lk-whole", f"= {score}"),
         )
-        for i in range(len(table))
-    )
-    header = ["row", *(str(table.attributes[a].name) for a in shown), str(table.target)]
+    case = treatment.for_classifying(table.cells[[lab.row]], selectors)
+    cells = phase(learning, lab.row, "covered"), el("td", working), phase(case, 0, "matched")
+    return join(cells), score
+
+
+def _examples(lab: SixRoutines, tested: list[int]) -> Markup:
+    """A page of the table. A wide one begins with the class and the columns of the rule."""
+    table, columns = lab.table, range(len(lab.table.attributes))
+    wide = len(columns) > 4
+    shown = list(dict.fromkeys([*tested, *columns]))[:MOST_COLUMNS] if wide else columns
+    class_at = 1 if wide else len(shown) + 1
+    page, pager = paged(len(table), lab.row, "row")
+    values = table.X.iloc[page].to_numpy(object)
+
+    def cell(i: int, a: int) -> Markup:
+        text = views.value_text(values[i - page.start, a])
+        name = f"row {table.index[i]}, {table.attributes[a].name}: {table.text(i, a)}"
+        return el("td", text, data_click=f"cell:{i}:{a}", aria_label=name)
+
+    def row(i: int) -> Markup:
+        cells = [el("td", muted(str(table.index[i])), data_click=f"row:{i}")]
+        cells += [cell(i, a) for a in shown]
+        cells.insert(class_at, el("td", chip(table.y[i], table.classes)))
+        return el("tr", cells, cls=i == lab.row and "lk-lit", data_reveal=i == lab.row and "")
+
+    header = ["row", *(str(table.attributes[a].name) for a in shown)]
+    header.insert(class_at, str(table.target))
+    body = el("div.lk-dense.lk-tight", data_table(header, map(row, range(len(table))[page])))
     hint = el("span.lk-live", "click a cell to blank or restore it")
-    body = el("div.lk-dense.lk-tight", data_table(header, rows))
-    return panel("Examples", body, aside=hint, height=min(20 * (len(table) + 1), 300))
+    return panel("Examples", body, aside=hint, height=300, foot=pager)
 
 
-def _large(scene: Scene) -> Markup:
-    """A mark for each example, and the chosen one's cells."""
-    table, across = scene.table, 28
-    rows = sample(len(table), MOST_MARKS)
-    rows = rows[np.argsort(table.y[rows], kind="stable")]
-    doubtful = np.isnan(table.cells[:, scene.tested]).sum(axis=1)
-
-    def example(at: int, i: int) -> Markup:
-        x, y = 11 * (at % across), 11 * (at // across)
-        kind = "lk-chosen" if i == scene.row else "lk-doubtful" if doubtful[i] else "lk-clear"
-        box = el("rect", x=x + 0.5, y=y + 0.5, width=10, height=10, cls=kind)
-        name = f"row {table.index[i]}, {table.classes[table.y[i]]}" + ", unknown" * bool(
-            doubtful[i]
-        )
-        dot = mark(table.y[i], x + 5.5, y + 5.5, 3)
-        return el("g", box, dot, data_click=f"row:{i}", aria_label=name)
-
-    marks = (example(at, i) for at, i in enumerate(rows.tolist()))
-    grid = svg(11 * across, 11 * -(-len(rows) // across), marks, label=plural(len(rows), "example"))
-    key = note("Boxed: the rule tests a value that is unknown there.")
-    tested = dict.fromkeys(scene.tested)
-    order = list({**tested, **dict.fromkeys(range(len(table.attributes)))})[:MOST_COLUMNS]
-    cells = (
-        el("tr", el("td", muted(str(table.attributes[a].name))), _cell(scene, scene.row, a))
-        for a in order
-    )
-    return join(
-        panel(
-            "Examples",
-            grid,
-            len(table.classes) <= 6 and legend(table.classes),
-            key,
-            sample_note(len(table), MOST_MARKS),
-            aside=el("span.lk-live", "click one"),
-            height=170,
-        ),
-        panel(
-            join(f"Row {table.index[scene.row]}\u2002", chip(table.y[scene.row], table.classes)),
-            el("div.lk-dense.lk-tight", data_table(None, cells)),
-            aside=el("span.lk-live", "click to blank or restore"),
-            height=90,
-        ),
-    )
-
-
-def _frequencies(scene: Scene) -> Markup | None:
+def _frequencies(lab: SixRoutines, a: int) -> Markup | None:
     """The counts from which Common, Fraction and Random work."""
-    table, a = scene.table, (*scene.holes, *scene.tested)[0]
-    attribute, r = table.attributes[a], table.y[scene.row]
+    table, attribute, r = lab.table, lab.table.attributes[a], lab.table.y[lab.row]
     if not attribute.testable:
         return None
     F = Frequencies.count(table, a).in_intervals()
-    own = F.by_class[r] * (~np.isnan(table.cells[table.y == r, a])).any()
     shown = np.sort(np.argsort(-F.overall, kind="stable")[:MOST_VALUES])
-    words = (str(v) if attribute.values else attribute.text(v) for v in F.values[shown])
-    rows = [
-        [chip(r, table.classes), *map(amount, own[shown])],
-        ["all", *map(amount, F.overall[shown])],
-    ]
-    body = data_table(["class", *words], rows, numeric=range(1, len(shown) + 1))
-    about = ["by interval"] * (not attribute.values)
-    about += [f"{MOST_VALUES} of {len(F.values)}"] * (len(F.values) > MOST_VALUES)
-    title = f"Known values of {attribute.name}"
-    return panel(title, el("div.lk-dense", body), aside=" · ".join(about))
-
-
-def _routine(name: str, fate: Fate | str, scene: Scene, full: float) -> Markup:
-    title = el("td", el("b", name))
-    if isinstance(fate, str):
-        return el("tr", title, el("td", el("div.lk-message.lk-bad", fate), colspan=3))
-    classes = scene.table.classes
-    counts = el(
-        "div", class_counts(fate.counts, classes), " ", count_bar(fate.counts, classes, full, 36)
-    )
-    score = (
-        join(muted(fate.working), " ", el("b.lk-whole", f"= {fixed(fate.score)}"))
-        if fate.score
-        else None
-    )
-    return el(
-        "tr",
-        title,
-        el("td", _phase(fate.learning, "covered", fate.covered, fate, scene)),
-        el("td.lk-fate-score", counts, el("div", score or muted("covers nothing"))),
-        el("td", _phase(fate.classifying, "matched", fate.fires, fate, scene)),
-        data_routine=name,
-    )
-
-
-def _phase(outcomes: Outcomes, verb: str, share: float, fate: Fate, scene: Scene) -> Markup:
-    """What became of the row's unknown cells, and how much of it the rule then matches."""
-    words = [outcomes[a] or _left_unknown(fate.treatment) for a in scene.holes]
-    did = "; ".join(dict.fromkeys(words)) or "has nothing to do"
-    part = "none" if share < TOLERANCE else "all" if share > 1 - TOLERANCE else amount(share)
-    matched = meter(share, width=20), " ", part, muted(f" {verb}")
-    return join(el("div", did), el("div", matched))
-
-
-def _left_unknown(treatment: Treatment) -> str:
-    if treatment.routine.tests_unknown:
-        return "keeps ? as a value"
-    return f"lets ? pass {treatment.satisfied}"
+    rows = [["all", *map(amount, F.overall[shown])]]
+    if not np.isnan(table.cells[table.y == r, a]).all():
+        rows.insert(0, [chip(r, table.classes), *map(amount, F.by_class[r, shown])])
+    body = data_table(["class", *map(views.value_text, F.values[shown])], rows)
+    about = "by interval"
+    if attribute.values:
+        about = f"{len(shown)} of the {len(F.values)}" if len(shown) < len(F.values) else ""
+    return panel(f"Known values of {attribute.name}", el("div.lk-dense", body), aside=about)
