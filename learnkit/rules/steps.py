@@ -128,7 +128,10 @@ class Prepared(RuleStep):
         if all(h.filling is not None and not np.isnan(h.filling).any() for h in holes):
             return f"Routine {name} fills in the {cells} of the {rows}."
         if all(h.spread is not None for h in holes):
-            return f"Routine {name} spreads each of the {cells} over its attribute's values."
+            return (
+                f"Routine {name} cuts an example with an unknown into a piece for each value, "
+                f"weighted by how common that value is: {cells} in {rows}."
+            )
         if any(h.dropped or h.filling is not None or h.spread is not None for h in holes):
             return f"Routine {name} treats the {cells} of the {rows} in several ways."
         if self.routine.tests_unknown:
@@ -239,8 +242,12 @@ class BeamLevel(RuleStep):
             )
         else:
             kind = "none" if best.search.critical is None else "no significant one"
-            result = f"{kind} beats {fixed(best.score)}"
-        future = f"{len(self.star)} could still do better" if self.star else "the star is now empty"
+            result = f"{kind} beats the best so far, {fixed(best.score)}"
+        future = f"the star keeps {len(self.star)}" if self.star else "the star is now empty"
+        # A level that was written down whole can count all that have hope, outranked or not.
+        if self.star and len(self.candidates) < best.search.star_size + RUNNERS_UP:
+            hopeful = sum(c.potential > best.score + TOLERANCE for c in self.candidates)
+            future = f"{hopeful} could still do better, and {future}"
         return (
             f"Level {self.level} tries {plural(self.tried, 'specialisation')}: {result}; {future}."
         )

@@ -46,7 +46,9 @@ class Frame(AnyWidget):
         self.on_msg(self._receive)
 
     def _receive(self, _: Any, content: dict[str, Any], buffers: Any) -> None:
-        if self._on_click and "click" in content:
+        if "ping" in content:  # the page asks whether Python is free
+            self.send({})
+        elif self._on_click and "click" in content:
             with self.guard():
                 self._on_click(str(content["click"]))
 

@@ -20,7 +20,7 @@ class Stepper(Frame):
     pick = Unicode()
     playing = Bool().tag(sync=True)
     big = Bool().tag(sync=True)  # whether a stride is a whole rule, fold or node
-    interval = Int(1100).tag(sync=True)  # milliseconds for which Play shows a frame
+    interval = Int(1500).tag(sync=True)  # milliseconds for which Play shows a frame
     stops = List(Int()).tag(sync=True)
     unit = Unicode().tag(sync=True)
 
@@ -41,6 +41,7 @@ class Stepper(Frame):
             html=str(board.frame(start)),
             stops=board.all_stops(),
             unit=board.unit,
+            big=board.big and start in board.all_stops(),
             asking=bool(ask),
             asks=sorted(map(int, board.asks())),
         )

@@ -42,9 +42,9 @@ function markAnswer(fresh, model) {
     box.disabled = true;
     delete box.dataset.click;
   });
-  if (verdict)
-    (choices.querySelector("tr.lk-bad[data-truth]") ?? choices.querySelector("[data-truth=right]"))
-      ?.setAttribute("data-reveal", "");
+  // A question opens at its first choice, and an answer shows the right one.
+  const shown = verdict ? ["tr.lk-bad[data-truth]", "[data-truth=right]"] : chosen.length ? [] : ["[data-choice]"];
+  shown.map((row) => choices.querySelector(row)).find(Boolean)?.setAttribute("data-reveal", "");
 }
 
 // Adds the switch and the score. Returns a function that takes the clicks that belong to a question.
@@ -56,19 +56,25 @@ function addAsking({ bar, stage, model, listen, set }, go) {
     <button type="button" class="lk-button" aria-label="start again"
       title="Forget my answers and start again">${icon("again")}</button></div>`);
   const [ask, score, again] = bar.querySelector(".lk-asking").children;
+  bar.insertAdjacentHTML("afterend", `<div class="lk-buttons lk-mistakes"></div>`);
+  const mistakes = bar.nextElementSibling;
+  mistakes.addEventListener("click", ({ target: { value } }) => value && set({ step: +value, posed: +value }));
   ask.addEventListener("click", () => {
     if (isOpen(model)) go("back");
     set({ asking: !model.get("asking"), posed: -1 });
   });
   again.addEventListener("click", () => (set({ answers: {} }), go("first"), ask.focus()));
   listen(["asking", "answers"], () => {
-    const verdicts = Object.values(model.get("answers")).map((a) => a.verdict).filter(Boolean);
-    const right = verdicts.filter((verdict) => ["right", "tied"].includes(verdict)).length;
-    const left = model.get("asks").length - verdicts.length;
+    const done = model.get("asks").filter((step) => verdictAt(model, step));
+    const wrong = done.filter((step) => !["right", "tied"].includes(verdictAt(model, step)));
+    const left = model.get("asks").length - done.length;
     ask.setAttribute("aria-pressed", model.get("asking"));
-    score.textContent = `${right} of ${verdicts.length} right, ${left} left`;
+    score.textContent = `${done.length - wrong.length} of ${done.length} right, ${left} left`;
     score.hidden = !model.get("asking");
-    again.hidden = score.hidden || !verdicts.length;
+    again.hidden = score.hidden || !done.length;
+    mistakes.hidden = score.hidden || left || !wrong.length; // a run ends with its mistakes
+    mistakes.innerHTML = "Your mistakes:" + wrong
+      .map((step) => `<button type="button" class="lk-button" value="${step}">step ${step}</button>`).join("");
   });
 
   return (value) => {

@@ -34,7 +34,7 @@ class StepQuestion:
     none : text, optional
         With a collection: the label of one more choice, which is right if no other is.
     width : int
-        The percentage of the width that the choices take.
+        The percentage of the width that the choices take. With 100, they stand under the picture.
 
     Examples
     --------
@@ -65,9 +65,14 @@ class StepQuestion:
         table = data_table(header, [*rows, self._none_row()] if self.none else rows)
         aside = "mark all that are right, then check" if many else "choose one"
         body = el("div.lk-choices.lk-dense", table, data_many=many and "")
-        asked = panel("Your turn", body, aside=aside, height=340, foot=self._foot(many), focus=True)
-        both = columns(self.picture, asked, widths=(100 - self.width, self.width))
-        return stack(narration(self.prompt), both)
+        under, title = (
+            self.width == 100,
+            f"Your turn: {len(self.choices) + bool(self.none)} choices",
+        )
+        height = None if under else 340
+        asked = panel(title, body, aside=aside, height=height, foot=self._foot(many), focus=True)
+        beside = columns(self.picture, asked, widths=(100 - self.width, self.width))
+        return stack(narration(self.prompt), (self.picture, asked) if under else beside)
 
     def _row(self, n: int) -> Markup:
         choice = self.choices[n]

@@ -38,6 +38,25 @@ function morph(live, before, after) {
   }
 }
 
+// A token may also change its parent. Note where each stands, and return the function that lets
+// every token which has turned up elsewhere fly there.
+function takeOff(stage) {
+  const tokens = () => [...stage.querySelectorAll(".lk-token[data-key]")];
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return () => {};
+  const old = new Set(tokens());
+  const places = new Map([...old].reverse().map((t) => [t.dataset.key, t.getBoundingClientRect()]));
+  return () => {
+    const arrivals = tokens().filter((token) => !old.has(token) && places.has(token.dataset.key));
+    const boxes = arrivals.map((token) => token.getBoundingClientRect());
+    arrivals.forEach((token, n) => {
+      const from = places.get(token.dataset.key), zoom = stage.currentCSSZoom ?? 1;
+      const shift = `${(from.x - boxes[n].x) / zoom}px ${(from.y - boxes[n].y) / zoom}px`;
+      const delay = (400 * n) / Math.max(arrivals.length, 5);
+      token.animate({ translate: [shift, "0 0"] }, { duration: 800, delay, easing: "ease-in-out", fill: "backwards" });
+    });
+  };
+}
+
 // A scene's details open one at a time, with no help from Python, and stay open between steps.
 function showDetails(stage, opened) {
   for (const button of stage.querySelectorAll("[data-opens]"))
@@ -60,9 +79,11 @@ function showFrames({ root, stage, model, listen, signal }) {
     const focused = stage.contains(document.activeElement);
     fresh.innerHTML = model.get("html");
     markAnswer(fresh.content, model);
+    const land = takeOff(stage);
     morph(stage, drawn, fresh.content);
     drawn = fresh.content;
     settle();
+    land();
     if (focused && !document.activeElement.matches(".lk-stage :is([data-click], button, summary)"))
       root.focus({ preventScroll: true });
   });
@@ -70,19 +91,43 @@ function showFrames({ root, stage, model, listen, signal }) {
   dragToPan(stage);
 }
 
-function showSigns({ root, stage, model, listen }) {
+// Returns the function to call after an action that Python should answer.
+function showSigns({ root, stage, model, listen, signal }) {
   const said = root.querySelector(".lk-said"), busy = root.querySelector(".lk-busy");
   listen(["message"], () => {
     said.innerHTML = model.get("message") ?? "";
     said.hidden = !said.innerHTML;
   });
-  listen(["stale"], () => stage.classList.toggle("lk-stale", !!model.get("stale")));
-  listen(["busy", "progress"], () => {
-    busy.hidden = !model.get("busy");
-    busy.firstChild.textContent = model.get("busy");
+  let timer, waiting = false;
+  function update() {
+    const text = model.get("busy") || (waiting && "Waiting for Python, which is busy…");
+    stage.classList.toggle("lk-stale", !!model.get("stale") || (waiting && !model.get("busy")));
+    busy.hidden = !text;
+    busy.firstChild.textContent = text || "";
     if (model.get("progress") == null) busy.lastChild.removeAttribute("value");
     else busy.lastChild.value = model.get("progress");
-  });
+  }
+  listen(["stale", "busy", "progress"], update);
+  if (!model.widget_manager) return () => {};
+
+  // If no picture follows an action soon, send a ping. Python takes messages in order, so it
+  // answers once it has dealt with the action, and with any cells that were ahead of it.
+  function expectPicture() {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      model.send({ ping: true });
+      timer = setTimeout(() => ((waiting = true), update()), 300);
+    }, 400);
+  }
+  const answered = () => (clearTimeout(timer), (waiting = false), update());
+  listen(["html", "busy"], answered);
+  model.on("msg:custom", answered);
+  for (const type of ["pointerdown", "click", "keydown", "change"])
+    addEventListener(type, ({ target }) => {
+      const control = target.closest?.(".jupyter-widgets:not(.lk-widget, .lk-lab)");
+      if (control && root.closest(".lk-lab")?.contains(control) && !root.contains(target)) expectPicture();
+    }, { capture: true, signal });
+  return expectPicture;
 }
 
 // Say so while no Python stands behind the picture. Returns the function that tells.
@@ -135,9 +180,10 @@ function render({ model, el }) {
     handler();
   }
   const alive = watchKernel({ root, model, signal }, el);
-  const send = (message) => alive() && model.send(message);
+  const send = (message) => alive() && (expectPicture(), model.send(message));
   function set(changes) {
     if (!alive()) return;
+    if ("step" in changes) expectPicture();
     for (const [name, value] of Object.entries(changes)) model.set(name, value);
     model.save_changes();
   }
@@ -149,7 +195,7 @@ function render({ model, el }) {
   const frame = { root, bar, stage, model, listen, set, send, click, signal };
 
   showFrames(frame);
-  showSigns(frame);
+  const expectPicture = showSigns(frame);
   addTools(frame);
   const go = model.get("stops") ? addStepping(frame) : null;
   const takeAnswer = model.get("asks")?.length ? addAsking(frame, go) : null;

@@ -15,7 +15,7 @@ function fit(root, stage, resized, signal) {
     const room = document.fullscreenElement === host ? innerHeight / zoom : view?.clientHeight;
     if (view && !watched.has(view)) watch(view);
     host.style.setProperty("--lk-zoom", zoom);
-    host.style.setProperty("--lk-room", room ? `${Math.max(room - 14, 300)}px` : "");
+    host.style.setProperty("--lk-room", room ? `${Math.max(room - 14, 260)}px` : "");
     resized();
   }
   const watched = new Set(), observer = new ResizeObserver(() => requestAnimationFrame(measure));
@@ -30,12 +30,12 @@ function toggleFullScreen(root) {
   root.focus({ preventScroll: true }); // so that a presenter's clicker works at once
 }
 
-// Scroll a box as little as will show an element, below any `cover` at the top of the box.
-function scrollToShow(box, element, cover) {
+// Scroll a box as little as will show an element, below whatever its scroll-margin says covers it.
+function scrollToShow(box, element) {
   const inner = element.getBoundingClientRect(), outer = box.getBoundingClientRect();
-  const zoom = box.currentCSSZoom ?? 1, margin = box.matches(".lk-stage") ? 0 : 4;
+  const zoom = box.currentCSSZoom ?? 1, cover = parseFloat(getComputedStyle(element).scrollMarginTop);
   const shift = (start, end, from, room) =>
-    Math.min((start - from) / zoom - margin, Math.max((end - from) / zoom - room + margin, 0));
+    Math.min((start - from) / zoom - 4, Math.max((end - from) / zoom - room + 4, 0));
   box.scrollTop += shift(inner.top, inner.bottom, outer.top + cover * zoom, box.clientHeight - cover);
   if (inner.width < outer.width)
     box.scrollLeft += shift(inner.left, inner.right + 24 * zoom, outer.left, box.clientWidth);
@@ -57,21 +57,33 @@ function revealWithin(box) {
   revealed.set(box, { title, now });
   if (before && before.title !== title) box.scrollTo(0, 0);
   else if (before?.now === now) return;
-  for (const target of targets)
-    scrollToShow(box, target, target.closest("table")?.tHead?.offsetHeight ?? 0);
+  for (const target of targets) scrollToShow(box, target);
 }
 
-// Scroll each panel to its [data-reveal] element, and the stage to the panel in focus. The page
+// Mark the panel of the main drawing and what lies around it, for a narrow screen to pin it.
+function pin(stage, main) {
+  const pinned = main?.closest(".lk-panel, .lk-scene");
+  for (const box of stage.querySelectorAll("[data-pin]"))
+    if (!box.contains(pinned)) delete box.dataset.pin;
+  for (let box = pinned; box && box !== stage; box = box.parentElement)
+    box.dataset.pin = box === pinned ? "main" : "around";
+  const others = [...stage.querySelectorAll(".lk-panel")].some((panel) => !pinned?.contains(panel));
+  stage.classList.toggle("lk-pinned", !!pinned && others);
+}
+
+// Scroll each panel to its [data-reveal] elements, and the stage to the panel in focus. The page
 // around the picture never moves.
 function reveal(stage) {
-  const narration = stage.querySelector(".lk-narration");
+  const main = stage.querySelector("[data-main]"), narration = stage.querySelector(".lk-narration");
+  pin(stage, main);
   const sticks = narration && getComputedStyle(narration).position === "sticky";
-  const cover = sticks ? narration.offsetHeight + 6 : 0;
+  const cover = sticks ? narration.offsetHeight + 4 : 0;
   if (stage.scrollHeight > stage.clientHeight || stage.style.length)
-    stage.style.setProperty("--lk-view", `${stage.clientHeight - cover}px`);
-  for (const box of stage.querySelectorAll(".lk-scroll")) revealWithin(box);
-  const focus = stage.querySelector(".lk-focus");
-  if (focus) scrollToShow(stage, focus, cover);
+    stage.style = `--lk-cover: ${cover}px; --lk-view: ${stage.clientHeight - cover}px`;
+  main?.style.setProperty("--lk-view", `${main.clientHeight}px`);
+  stage.querySelectorAll(".lk-scroll").forEach(revealWithin);
+  for (const part of [".lk-focus", "[data-pin=main]"].map((name) => stage.querySelector(name)))
+    if (part) scrollToShow(stage, part);
 }
 
 // A mouse can drag a drawing that is larger than its panel. A finger does so by itself.

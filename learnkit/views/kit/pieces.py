@@ -60,7 +60,7 @@ def scene(*drawing: Any, foot: Any = None, details: Mapping[str, Any] | None = N
         el("div.lk-detail.lk-scroll.lk-live", body, data_detail=name, data_key=name)
         for name, body in offered.items()
     )
-    answer = el("div.lk-answer.lk-scroll", foot, aria_live="polite")
+    answer = el("div.lk-scene-note.lk-scroll", foot, aria_live="polite")
     bar = el("div.lk-scene-foot", answer, el("div.lk-buttons.lk-live", buttons), data_key="foot")
     return el("div.lk-scene", el("div.lk-scroll", drawing, data_main=""), bodies, bar)
 
@@ -71,7 +71,7 @@ def columns(
     """Cells side by side, wrapping where one would get less than `least` pixels."""
     floors = [least] * len(cells) if isinstance(least, int) else least
     sized = zip(cells, widths or [1] * len(cells), floors, strict=True)
-    style = "flex:{0} 1 0px;min-width:{1}px;--lk-least:{1}px".format
+    style = "flex:{0} 1 0px;min-width:{1}px".format
     stacks = (el("div.lk-stack", cell, style=style(short(w), floor)) for cell, w, floor in sized)
     return el("div.lk-columns", stacks)
 

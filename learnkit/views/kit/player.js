@@ -18,8 +18,7 @@ async function play(el) {
   delete el.dataset.settings;
   const { parts, frames, lasting } = await unpack(reel);
   const events = new EventTarget(), changed = new Set();
-  const state = { ...settings, pick: "", posed: -1, answers: {}, playing: false, big: false };
-  state.interval = 1100;
+  const state = { ...settings, pick: "", posed: -1, answers: {}, playing: false, interval: 1500 };
   const kept = (at, pick = "") => frames.has(`${at} ${pick}`);
   const toggled = (click) => (click === state.pick ? "" : click); // a second click lets go
 

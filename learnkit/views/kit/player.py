@@ -155,6 +155,7 @@ def _record(
 
     settings = {"stops": board.all_stops(), "unit": board.unit, "step": start, "asking": ask}
     settings |= {"held": sorted(clicks), "asks": sorted(questions), "reel": reel.text()}
+    settings["big"] = board.big and start in board.all_stops()
     element = el(f"{tag}.lk-player", fallback, data_settings=json.dumps(settings))
     if len(clicks) < len(board):
         return element, f"To stay small, this player holds {len(clicks):,} of {len(board):,} steps."

@@ -35,6 +35,7 @@ class Storyboard:
 
     title: ClassVar[str] = "Trace"
     unit: ClassVar[str] = "stage"  # what lies between two stops: a rule, a fold, a node
+    big: ClassVar[bool] = False  # whether it opens on whole units, if it opens at a stop
 
     def __init__(self, trace: Trace) -> None:
         self.trace = trace

@@ -5,7 +5,6 @@ from markupsafe import Markup
 from learnkit.core.arithmetic import TOLERANCE
 from learnkit.rules import CN4
 from learnkit.rules.steps import RuleStep
-from learnkit.views.kit.markup import el, join
 from learnkit.views.kit.pieces import pseudocode
 
 # Each line of pseudocode, after the kind of step that lights it.
@@ -16,20 +15,17 @@ SEARCH = [
     ("stop", "  if no complex beat the empty one, stop"),
 ]
 ORDERED = [
-    ("prepare", "treat the unknown cells by the routine"),
     ("done", "while examples are left:"),
     *SEARCH,
     ("rule", "  add the best as a rule; remove all that it covers"),
 ]
 UNORDERED = [
-    ("prepare", "treat the unknown cells by the routine"),
     ("class", "for each class, starting from all the examples:"),
     ("done", "  while examples of the class are left:"),
     *((kind, f"  {line}") for kind, line in SEARCH),
     ("rule", "    add the best; remove what it covers of the class"),
 ]
 PRUNED = [
-    ("prepare", "treat the unknown cells by the routine"),
     ("class", "for each class but the largest, rarest first:"),
     ("done", "  while examples of the class are left:"),
     *((kind, f"  {line}") for kind, line in SEARCH[:-1]),
@@ -37,14 +33,17 @@ PRUNED = [
     ("rule", "    add the best; remove all that it covers"),
     ("prune", "drop each rule or selector that costs bits"),
 ]
+PREPARE = ("prepare", "treat the unknown cells by the routine")
 DEFAULT = ("default", "add the default rule")
 
 
 def algorithm(model: CN4, step: RuleStep) -> Markup:
     """The lines that this learner follows, lit at those of a step."""
-    lines = [*(PRUNED if model.prune else ORDERED if model.ordered_ else UNORDERED), DEFAULT]
+    lines = [
+        PREPARE,
+        *(PRUNED if model.prune else ORDERED if model.ordered_ else UNORDERED),
+        DEFAULT,
+    ]
     kind = "done" if step.kind == "stop" and step.left <= TOLERANCE else step.kind
     lit = [at for at, line in enumerate(lines) if line[0] == kind]
-    texts, start = [text for _, text in lines], max(lit[0] - 1, 0)
-    earlier = el("div.lk-live", pseudocode(texts[:start]))  # a still cannot scroll to the lit line
-    return join(earlier, pseudocode(texts[start:], [at - start for at in lit]))
+    return pseudocode([text for _, text in lines], lit)

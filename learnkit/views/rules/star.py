@@ -1,88 +1,106 @@
-"""The beam search: its candidates, and why each won or lost."""
+"""The beam search: its candidates as a tree and as a table, and why each won or lost."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from markupsafe import Markup
 
 from learnkit.core.arithmetic import TOLERANCE, amount, fixed, proportions
 from learnkit.core.table import counts_text
 from learnkit.rules.pruning import Savings
-from learnkit.rules.steps import BeamLevel, Candidate, RuleAdded, SearchStarted
+from learnkit.rules.rule import Selector
+from learnkit.rules.steps import BeamLevel, Candidate, RuleAdded, RuleStep, SearchStarted
 from learnkit.views.kit.markup import el, join
 from learnkit.views.kit.palette import chip
-from learnkit.views.kit.pieces import badge, data_table, muted, table_row
+from learnkit.views.kit.pieces import data_table, muted, table_row
 from learnkit.views.rules.rule_tables import complex_html, cover
 
-FATES = {"star": ("stays", "accent"), "hopeless": ("no hope",), "outranked": ("outranked",)}
+Path = tuple[Selector, ...]
+FATES = {"star": "stays", "hopeless": "no hope", "outranked": "outranked", "": ""}
 
 
 class Offer(NamedTuple):
     """A candidate that can be clicked, with what became of it in a word and in a sentence."""
 
+    click: str
     candidate: Candidate
-    tag: Markup
+    best: bool
+    fate: str
     verdict: str
 
 
-def offers(steps: Sequence[Any], at: int) -> list[Offer]:
+def offers(steps: Sequence[RuleStep], at: int) -> list[Offer]:
     """The candidates of a step. For a new rule, they are the best complexes that led to it."""
-    step = steps[at]
+    step, found = steps[at], []
     if isinstance(step, SearchStarted):
-        why = "A rule must score higher than covering everything does."
-        return [Offer(step.best, badge("to beat", "accent"), why)]
-    if isinstance(step, BeamLevel):
-        return [Offer(c, _fate(step, c), step.verdict(c)) for c in step.candidates]
-    if not isinstance(step, RuleAdded):
-        return []
-    path: list[Offer] = []
-    while isinstance(level := steps[at := at - 1], BeamLevel):
-        if level.improved:
-            tag = badge(f"level {level.level}", "plain" if path else "good")
-            path.append(Offer(level.best, tag, "A later level beat it." if path else _spared(step)))
-    return [Offer(level.best, badge("level 0"), "This was the score to beat."), *reversed(path)]
+        found = [(step.best, "stays", "A rule must score higher than covering everything does.")]
+    elif isinstance(step, BeamLevel):
+        found = [(c, FATES[c.fate], step.verdict(c)) for c in step.candidates]
+        if not step.improved:
+            found.append((step.best, "", "It is still the best complex."))
+    elif isinstance(step, RuleAdded):
+        while isinstance(level := steps[at := at - 1], BeamLevel):
+            if level.improved:
+                verdict = "A later level beat it." if found else "No later level beat it."
+                found.insert(0, (level.best, f"level {level.level}", verdict))
+    best = getattr(step, "best", found and found[-1][0])
+    return [Offer(f"candidate:{n}", c, c is best, *said) for n, (c, *said) in enumerate(found)]
 
 
-def _fate(level: BeamLevel, c: Candidate) -> Markup:
-    if c is level.best:
-        return badge("best, stays" if c.fate == "star" else "best", "good")
-    return badge(*FATES[c.fate])
-
-
-def _spared(step: RuleAdded) -> str:
-    covered = step.before.counts(step.before.cover(step.rule.selectors))
-    if (others := covered.sum() - step.removed.sum()) < TOLERANCE:
-        return "No later level beat it."
-    return f"No later level beat it. What it covers of other classes ({amount(others)}) stays."
-
-
-def candidate_name(c: Candidate, any_class: bool) -> Markup:
-    """Its complex with the newest selector in bold, and its class if the search chose that."""
+def candidate_name(c: Candidate) -> Markup:
+    """Its complex with the newest selector in bold, and its class."""
     text = complex_html(c.selectors, c.path[-1] if c.path else None)
-    label = el("span.lk-whole", muted("→ "), chip(c.target, c.examples.classes))
-    return join(text, " ", label) if any_class else text
+    return join(text, " ", el("span.lk-whole", muted("→ "), chip(c.target, c.examples.classes)))
 
 
-def candidate_table(offered: Sequence[Offer], picked: int, any_class: bool) -> Markup:
-    """A clickable row for each candidate: its complex, counts, score and tag."""
+def beam(offered: Sequence[Offer], chosen: Offer) -> Markup:
+    """The leaders as a tree, in which a child has one more selector. Other branches are cut."""
+    shown = {o.candidate.path: o for o in offered if o.best or o.fate != "outranked"}
+
+    def branch(path: Path, start: int) -> Markup:
+        depth = len(path)
+        children = list({p[: depth + 1]: 0 for p in shown if p[:depth] == path and p != path})
+        if len(children) == 1 and not {(), *shown} & {path, *children}:
+            return branch(children[0], start)  # a chain of old selectors is one node
+        words = str(path[-1]) if path else "all"
+        if depth > start + 1:
+            words = f"+{depth - start} selectors"
+        node = el("span.lk-bud", words)
+        if offer := shown.get(path):
+            name = el("s", words) if offer.fate == "no hope" and not offer.best else words
+            look = "lk-leader" if offer.best else "lk-stays" if offer.fate == "stays" else ""
+            node = el(
+                "span.lk-bud",
+                name,
+                muted(f" {fixed(offer.candidate.score)} {'best' if offer.best else offer.fate}"),
+                cls=f"{look} lk-lit" if offer is chosen else look,
+                data_click=offer.click,
+            )
+        below = children and el("div.lk-twigs", (branch(child, depth) for child in children))
+        return el("div.lk-twig", node, below, data_key=str(path))
+
+    return branch((), 0)
+
+
+def candidate_table(offered: Sequence[Offer], chosen: Offer) -> Markup:
+    """A clickable row for each candidate: its complex, counts, score and fate."""
     full = max(offer.candidate.cover for offer in offered)
 
-    def row(at: int, c: Candidate, tag: Markup, _: str) -> Markup:
+    def row(offer: Offer) -> Markup:
+        c = offer.candidate
         counts = cover(c.counts, c.target, c.examples.classes, full)
-        cells = [candidate_name(c, any_class), counts, fixed(c.score), tag]
-        marks = {"cls": "lk-picked", "data_reveal": ""} if at == picked else {}
-        return table_row(cells, [2, 3], data_click=f"candidate:{at}", **marks)
+        cells = [candidate_name(c), counts, fixed(c.score), [offer.best and "best ", offer.fate]]
+        return table_row(cells, [2], data_click=offer.click, cls=offer is chosen and "lk-picked")
 
-    rows = (row(at, *offer) for at, offer in enumerate(offered))
-    return el("div.lk-star", data_table(["complex", "covers", "score", "fate"], rows, [2, 3]))
+    table = data_table(["complex", "covers", "score", "fate"], map(row, offered), [2])
+    return el("div.lk-star", table)
 
 
-def working(c: Candidate, verdict: str) -> Markup:
+def working(offer: Offer) -> Markup:
     """A candidate's arithmetic, why it won or lost, and where the numbers come from."""
+    c, sources = offer.candidate, []
     classes, evaluation = c.examples.classes, c.search.evaluation
-    sources = []
-    if len(classes) > 3:
-        sources.append(f"It covers {counts_text(c.counts, classes)}.")
+    sources.append(f"It covers {counts_text(c.counts, classes)}.")
     if isinstance(evaluation, Savings):
         sources.append(_bits(c, evaluation))
     if (critical := c.search.critical) is not None:
@@ -90,8 +108,10 @@ def working(c: Candidate, verdict: str) -> Markup:
         sources.append(
             f"G = {fixed(c.G, 2)} against {fixed(critical, 2)}; chance gives {by_chance}."
         )
-    arithmetic = el("div", muted(evaluation.name), " ", el("b", c.arithmetic))
-    return el("div.lk-working", arithmetic, verdict, " ", muted(join(sources, between=" ")))
+    arithmetic = el(
+        "div", complex_html(c.selectors), ": ", muted(evaluation.name), " ", el("b", c.arithmetic)
+    )
+    return el("div.lk-working", arithmetic, offer.verdict, " ", muted(" ".join(sources)))
 
 
 def _bits(c: Candidate, savings: Savings) -> str:
