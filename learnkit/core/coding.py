@@ -1,9 +1,12 @@
 """From the user's DataFrame to a coded table, with a clear word about whatever is wrong."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import replace
+from decimal import Decimal
 from itertools import count, filterfalse, repeat
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -14,7 +17,18 @@ from sklearn.utils.validation import check_array, column_or_1d
 
 from learnkit.core import limits
 from learnkit.core.arithmetic import Floats, Ints
-from learnkit.core.messages import Option, calling_modules, quietly, warn
+from learnkit.core.cells import (
+    CODE,
+    MARKS,
+    is_blank,
+    is_marker,
+    number,
+    possible_marks,
+    ticked_codes,
+    tidy,
+    warn_of_unknown_codes,
+)
+from learnkit.core.messages import Option, calling_modules, is_quiet, quietly, warn
 from learnkit.core.table import Attribute, Table
 
 NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
@@ -49,19 +63,61 @@ def code_table(X: Any, y: Any, sample_weight: Any = None) -> Table:
     if not weights.all():
         X, labels, weights = X.iloc[weights > 0], labels[weights > 0], weights[weights > 0]
     classes, class_of_row = _code_labels(labels)
-    attributes, columns = zip(*(_code_column(*item) for item in X.items()), strict=True)
+    attributes, columns, reading = [], [], X.attrs.get("reading")
+    for a, (name, column) in enumerate(list(X.items())):
+        attribute, cells, understood = _code_column(name, column, checked=reading is not None)
+        if understood is not column:
+            X = X.copy(deep=False)
+            X.isetitem(a, understood.array)
+        attributes.append(as_written(attribute, reading, cells) if reading else attribute)
+        columns.append(cells)
     target = getattr(y, "name", None)
     target = "class" if target is None else target
-    return Table(attributes, classes, np.array(columns).T, class_of_row, weights, X, target)
+    return Table(tuple(attributes), classes, np.array(columns).T, class_of_row, weights, X, target)
 
 
 def code_cases(X: pd.DataFrame, attributes: Sequence[Attribute]) -> Floats:
     """Code cases to classify, whose columns are in training order. An unseen value is unknown."""
     cells = np.empty((len(attributes), len(X)))
     for a, (attribute, (_, column)) in enumerate(zip(attributes, X.items(), strict=True)):
-        number = attribute.numeric and not attribute.ordered
-        cells[a] = _numbers(column) if number else _as_in_training(column, attribute)
+        cells[a] = code_like(column, attribute)
     return cells.T
+
+
+def code_like(column: pd.Series, attribute: Attribute) -> Floats:
+    """Code one column of cases."""
+    if attribute.numeric and not attribute.ordered:
+        cells = _numbers(column, attribute)
+        codes = attribute.unknown_numbers
+        return np.where(np.isin(cells, codes), np.nan, cells) if codes else cells
+    if not attribute.testable:
+        return np.where(column.notna(), 0, np.nan)
+    symbols, found = _symbols(column)
+    position = dict(zip(attribute.values, count(0.0)))
+    position |= {cell: attribute.position(cell) for cell in found if cell not in position}
+    return _positions(symbols, position)
+
+
+def written_like(column: pd.Series, attribute: Attribute) -> pd.Series:
+    """One column of cases as training had it, with NaN for unknown. An unseen value stays."""
+    if attribute.numeric and not attribute.ordered:
+        return pd.Series(code_like(column, attribute), column.index)
+    changes = {}
+    for cell in set(_symbols(column)[1]).difference(attribute.values):
+        if (j := attribute.position(cell)) >= 0:
+            changes[cell] = attribute.values[int(j)]
+        elif attribute.means_unknown(cell):
+            changes[cell] = np.nan
+    if changes or column.dtype.kind == "f":
+        return pd.Series([changes.get(cell, cell) for cell in column], column.index, object)
+    return column
+
+
+def as_written(attribute: Attribute, reading: Mapping[str, Any], cells: Floats) -> Attribute:
+    """An attribute with the options of `read`. A code that its training cells hold is a value."""
+    numbers = () if attribute.values else cells
+    unknown = [code for code in reading.get("unknown", ()) if number(code, *MARKS) not in numbers]
+    return replace(attribute, unknown=tuple(unknown), decimal=reading.get("decimal", "."))
 
 
 def as_frame(X: Any) -> pd.DataFrame:
@@ -182,46 +238,67 @@ def _code_labels(labels: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     return classes, rank[codes]
 
 
-def _code_column(name: Hashable, column: pd.Series) -> tuple[Attribute, Floats]:
+def _code_column(
+    name: Hashable, column: pd.Series, checked: bool
+) -> tuple[Attribute, Floats, pd.Series]:
+    """An attribute, its cells, and the column as it was understood. `read` has `checked` a file."""
     kind = "floating" if column.dtype.kind in "fiu" else infer_dtype(column)
     if kind in TIMES:
         raise TypeError(
             f"Column {name!r} holds dates or times. Drop it, or turn it into a number or a "
             "symbol, such as the year or the weekday."
         )
+    untestable = Attribute(name, numeric=False, testable=False)
     if kind in NUMBERS:
-        cells = _numbers(column)
-        if np.isnan(cells).all():
-            return Attribute(name, numeric=False, testable=False), cells
+        cells = _numbers(column, attribute := Attribute(name, numeric=True))
         if _counts_rows(cells):
             warn(
                 f"Column {name!r} looks like row numbers or identifiers. In a sorted table they "
                 "give the class away, but they say nothing about a new row. ",
                 *_leave_out(name),
             )
-        return Attribute(name, numeric=True), cells
+        if not (checked or is_quiet()):
+            warn_of_unknown_codes(name, cells)
+        return untestable if np.isnan(cells).all() else attribute, cells, column
 
     symbols, found = _symbols(column)
-    if found and getattr(column.dtype, "ordered", False):
-        values = tuple(column.cat.categories.tolist())
-        return Attribute(name, True, values), _positions(symbols, values)
-    values = tuple(sorted(found, key=_sort_key))
-    cells = _positions(symbols, values)
-    if "?" in values:
-        warn(
-            f"Column {name!r} holds the text '?', which counts as a value. If it means unknown, "
-            "read the file with lk.read, or with pd.read_csv(..., na_values='?')."
-        )
-    identifier = Attribute(name, numeric=False, testable=False)
+    if kind != "categorical" and (meanings := _meanings(found)):  # a category declares its values
+        understood = pd.Series([meanings.get(cell, cell) for cell in symbols])
+        return _code_column(name, understood, checked)
+    ordered = bool(found) and getattr(column.dtype, "ordered", False)
+    values = column.cat.categories.tolist() if ordered else sorted(found, key=_sort_key)
+    if all(isinstance(value, float) and value.is_integer() for value in values):
+        values = list(map(int, values))  # pandas makes floats of whole numbers beside an unknown
+    cells = _positions(symbols, dict(zip(values, count(0.0))))
     nearly_all_differ = len(values) >= 10 and len(values) > 0.9 * np.count_nonzero(cells >= 0)
-    if nearly_all_differ or identifier in getattr(_WHOLE.get(), "attributes", ()):
+    if not ordered and (nearly_all_differ or untestable in getattr(_WHOLE.get(), "attributes", ())):
         warn(
             f"Column {name!r} looks like names or identifiers: nearly all its values differ, so "
             "it says nothing about a new row and is never tested. ",
             *_leave_out(name),
         )
-        return identifier, np.where(cells >= 0, 0, np.nan)
-    return Attribute(name, False, values, testable=bool(values)), cells
+        return untestable, np.where(cells >= 0, 0, np.nan), column
+    return Attribute(name, ordered, tuple(values), testable=bool(values)), cells, column
+
+
+def _meanings(found: list[Any]) -> dict[Any, float]:
+    """What `read` would make of the cells of a column in which some text marks an unknown.
+
+    Text with no such marker stays text, even if it is all digits.
+
+    >>> _meanings(["1.5", "?", "NA"]), _meanings(["EU", "?", "NA"])
+    ({'1.5': 1.5, '?': nan, 'NA': nan}, {'?': nan})
+    """
+    markers = [cell for cell in found if isinstance(cell, str) and is_marker(tidy(cell))]
+    if not markers:
+        return {}
+    texts = {cell: tidy(str(cell)) for cell in found if cell not in markers}
+    solid = texts.values()
+    marks = possible_marks(solid)
+    if solid and marks and not (any(map(CODE.fullmatch, solid)) or ticked_codes(solid)):
+        numbers = {cell: number(text, *marks) for cell, text in texts.items()}
+        return numbers | dict.fromkeys(markers, np.nan)
+    return {cell: np.nan for cell in markers if is_blank(tidy(cell))}
 
 
 def _leave_out(name: Hashable) -> tuple[str | Option, ...]:
@@ -237,7 +314,7 @@ def _sort_key(value: Any) -> tuple[bool, Any]:
 
 def _symbols(column: pd.Series) -> tuple[list[Any], list[Any]]:
     """The cells of a symbolic column, and its distinct known values."""
-    symbols = np.asarray(column.values, dtype=object).tolist()
+    symbols = np.asarray(column.values.astype(object)).tolist()
     try:
         distinct = dict.fromkeys(symbols)  # not a set, whose order differs from run to run
     except TypeError as error:
@@ -248,24 +325,16 @@ def _symbols(column: pd.Series) -> tuple[list[Any], list[Any]]:
     return symbols, list(filterfalse(pd.isna, distinct))
 
 
-def _positions(symbols: list[Any], values: Sequence[Any]) -> Floats:
-    """The position of each symbol among the values, or NaN if it is none of them."""
-    position = dict(zip(values, count(0.0)))
+def _positions(symbols: list[Any], position: dict[Any, float]) -> Floats:
     return np.fromiter(map(position.get, symbols, repeat(np.nan)), float, len(symbols))
 
 
-def _numbers(column: pd.Series) -> Floats:
-    try:
-        if column.dtype.kind in "mM":
-            raise TypeError("it holds dates or times")
-        if column.dtype == object:
-            column = column.where(column.notna(), np.nan)
+def _numbers(column: pd.Series, attribute: Attribute) -> Floats:
+    if column.dtype.kind in "fiub":
         cells = np.asarray(column.values, dtype=float)
-    except (TypeError, ValueError) as error:
-        raise ValueError(
-            f"Column {column.name!r} was numeric in training, but {error}. "
-            "Give it numbers, with NaN for an unknown."
-        ) from None
+    else:
+        symbols, found = _symbols(column)
+        cells = _positions(symbols, {cell: _number(cell, attribute) for cell in found})
     if np.isinf(cells).any():
         raise ValueError(
             f"Column {column.name!r} holds inf. Replace it by a number, or by NaN if it is unknown."
@@ -273,10 +342,17 @@ def _numbers(column: pd.Series) -> Floats:
     return cells
 
 
-def _as_in_training(column: pd.Series, attribute: Attribute) -> Floats:
-    if not attribute.testable:
-        return np.where(column.notna(), 0, np.nan)
-    return _positions(_symbols(column)[0], attribute.values)
+def _number(cell: object, attribute: Attribute) -> float:
+    if isinstance(cell, Real | Decimal):
+        return float(cell)
+    if (amount := number(tidy(str(cell)), attribute.decimal, *MARKS)) is not None:
+        return amount
+    if attribute.means_unknown(cell):
+        return np.nan
+    raise ValueError(
+        f"Column {attribute.name!r} was numeric in training, but holds {cell!r}. "
+        "Give it numbers, with NaN for an unknown."
+    )
 
 
 def _counts_rows(cells: Floats) -> bool:

@@ -135,10 +135,10 @@ class Learner(Asking, ClassifierMixin, BaseEstimator):
 
     def _why_unknown(self, case: pd.DataFrame, a: int) -> str:
         """How an explanation opens its word on an unknown cell."""
-        name, value = self.attributes_[a].name, case.iloc[0, a]
-        if pd.isna(value):
-            return f"{name} is unknown"
-        return f"{name} = {value} was never seen in training, so it is unknown"
+        attribute, value = self.attributes_[a], case.iloc[0, a]
+        if attribute.means_unknown(value):
+            return f"{attribute.name} is unknown"
+        return f"{attribute.name} = {value} was never seen in training, so it is unknown"
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "classes_")

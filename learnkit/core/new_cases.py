@@ -14,7 +14,8 @@ import numpy as np
 import pandas as pd
 from scipy.stats import hypergeom
 
-from learnkit.core.messages import calling_modules, listed, warn
+from learnkit.core.coding import code_like, in_fold
+from learnkit.core.messages import listed, warn
 from learnkit.core.table import Attribute, Table
 
 Profile = dict[str, Any]
@@ -47,17 +48,20 @@ def check_cases(
     """One warning for unseen values and one for blank columns, among those that a model tests."""
     unseen, blank, rows, trained = [], [], len(cases), training["rows"]
     for a, attribute in enumerate(attributes):
-        if attribute.name not in tested:
+        if attribute.name not in tested or attribute.fingerprints:
             continue
-        name, values, cells = attribute.name, attribute.values, np.asarray(cases.iloc[:, a].values)
-        known = cells[~pd.isna(cells)].tolist()
-        if values and (strange := _strangers(known, values)):
+        name, values, column = attribute.name, attribute.values, cases.iloc[:, a]
+        cells = code_like(column, attribute)
+        lost = np.asarray(column.values[np.isnan(cells)])
+        written = Counter(lost[pd.notna(lost)].tolist())
+        strange = Counter({c: n for c, n in written.items() if not attribute.means_unknown(c)})
+        if strange:
             chance = _chance(strange.total(), rows, training["seen_once"][a], trained)
             # A respelt value is common, and its old spelling has gone.
-            respelt = strange.total() >= 0.2 * rows and not set(known).issuperset(values)
+            respelt = strange.total() >= 0.2 * rows and len(set(cells[cells >= 0])) < len(values)
             if (respelt and chance < 0.05) or _suspect(strange, values, chance):
                 unseen.append(f"{name!r} holds {_named(strange, values, rows)}")
-        now, before = rows - len(known), training["unknown"][a]
+        now, before = int(np.isnan(cells).sum()) - strange.total(), training["unknown"][a]
         mostly = rows >= FEW_ROWS and now / rows >= max(0.5, before / trained + 0.3)
         if mostly and _chance(now, rows, before, trained) < 1e-4:
             was = f"against {before / trained:.0%} in training"
@@ -68,13 +72,13 @@ def check_cases(
         (blank, "The predictions may be poor. Check that the values were not lost."),
     ]:
         if texts:
-            more = f"; and the same holds for {len(texts) - 5} more" * (len(texts) > 5)
+            more = f"; and the same holds for {len(texts) - 5} more" if texts[5:] else ""
             _warn(f"Column {'; column '.join(texts[:5])}{more}. {advice}")
 
 
 def check_labels(labels: Sequence[Any], classes: Sequence[Any], training: Profile) -> None:
     """Speak up if a score is low only because the labels are not those of training."""
-    if strange := _strangers(labels, classes):
+    if strange := Counter({c: n for c, n in Counter(labels).items() if c not in classes}):
         count, rows = strange.total(), len(labels)
         chance = _chance(count, rows, training["classes_seen_once"], training["rows"])
         if count >= 0.15 * rows or _suspect(strange, classes, chance):
@@ -86,21 +90,12 @@ def check_labels(labels: Sequence[Any], classes: Sequence[Any], training: Profil
 
 def _warn(message: str) -> None:
     # Folds are cut from one table. They differ if it is sorted, but nothing is wrong with them.
-    if not any(module.startswith("sklearn.model_selection") for module in calling_modules()):
+    if not in_fold():
         warn(message)
 
 
 def _seen_once(codes: Any) -> int:
     return int((np.bincount(codes.astype(int)) == 1).sum())
-
-
-def _strangers(cells: Sequence[Any], values: Sequence[Any]) -> Counter[Any]:
-    """The values that training never saw, with their counts."""
-    try:
-        unseen = set(cells).difference(values)
-    except TypeError:  # such as a list in a cell, which coding refuses in its own words
-        return Counter()
-    return Counter(cell for cell in cells if cell in unseen) if unseen else Counter()
 
 
 def _chance(count: int, rows: int, before: int, trained: int) -> float:
@@ -131,7 +126,7 @@ def _named(strange: Counter[Any], values: Sequence[Any], rows: int) -> str:
         f"{value!r}" + "".join(f" where training had {v!r}" for v in _nearest(value, values))
         for value, _ in strange.most_common(3)
     ]
-    more = f" and {len(strange) - 3:,} more new values" * (len(strange) > 3)
+    more = f" and {len(strange) - 3:,} more new values" if len(strange) > 3 else ""
     return f"{', '.join(words)}{more}, in {_share(strange.total(), rows)}"
 
 

@@ -1,7 +1,9 @@
 """The coded table that every learner works on."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from hashlib import sha256
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from learnkit.core.arithmetic import Bools, Floats, Ints, amount, exact
+from learnkit.core.cells import MARKS, Cell, is_marker, number, spellings, tidy
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,11 @@ class Attribute:
     numeric: bool
     values: tuple[Any, ...] = ()
     testable: bool = True  # False for a column of identifiers, or one with no known value
+    # How the training file was written, which holds for new cases too.
+    unknown: tuple[str, ...] = field(default=(), compare=False, repr=False)  # such as -999
+    decimal: str = field(default=".", compare=False, repr=False)
+    # `positions` by fingerprint, where a saved model must tell values apart but may not name them.
+    fingerprints: dict[str, int] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def ordered(self) -> bool:
@@ -33,6 +41,38 @@ class Attribute:
     def stirs_luck(self) -> bool:
         """Whether its cell helps to seed a case's random draws. Many values may be names."""
         return self.testable and len(self.values) <= 25
+
+    @cached_property
+    def positions(self) -> dict[Cell, int]:
+        """The position of each value, by each of its spellings. Its own text comes first."""
+        found = {s: j for j, value in enumerate(self.values) for s in spellings(value)}
+        # SQLite keeps 15 digits of a number that it stores as text.
+        short = {float(f"{s:.15g}"): j for s, j in found.items() if isinstance(s, float)}
+        return short | found | {str(value): j for j, value in enumerate(self.values)}
+
+    @cached_property
+    def unknown_numbers(self) -> list[float]:
+        """The codes for an unknown that are numbers. -999 also stands for -999.0."""
+        return [n for code in self.unknown if (n := number(code, *MARKS)) is not None]
+
+    def position(self, cell: object) -> float:
+        """Which value a cell is, if any. 1, 1.0 and "1" are one symbol, as True and TRUE are."""
+        for spelling in spellings(cell):
+            if spelling in self.positions:
+                return self.positions[spelling]
+            if self.fingerprints and self.fingerprint(spelling) in self.fingerprints:
+                return self.fingerprints[self.fingerprint(spelling)]
+        return np.nan
+
+    def fingerprint(self, spelling: Cell) -> str:
+        """A digest from which the spelling cannot be read back."""
+        return sha256(ascii((str(self.name), spelling)).encode()).hexdigest()[:12]
+
+    def means_unknown(self, cell: object) -> bool:
+        """Whether a cell that is none of the values says that it is unknown."""
+        text = tidy(str(cell))
+        declared = text in self.unknown or number(text, *MARKS) in self.unknown_numbers
+        return declared or is_marker(text) or pd.isna(cell)
 
     def text(self, cell: float) -> str:
         """A coded cell as the user wrote it, or ? if it is unknown."""

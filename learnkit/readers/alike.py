@@ -6,11 +6,11 @@ from typing import Any
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from learnkit.core.coding import NUMBERS, as_frame, has_names
+from learnkit.core.coding import NUMBERS, as_frame, has_names, written_like
 from learnkit.core.messages import listed
 from learnkit.core.table import Attribute
 from learnkit.readers.reading import Reading
-from learnkit.readers.sheet import Sheet, find, folded
+from learnkit.readers.sheet import Sheet, find
 
 
 def options_of_training(like: Any) -> Mapping[str, Any]:
@@ -59,7 +59,7 @@ def _places(trained: list[Hashable], sheet: Sheet, usual: Mapping[str, Any]) -> 
             lacking.append(name)
     if lacking:
         raise ValueError(
-            f"The file of new cases lacks the training column{'s' * (len(lacking) > 1)} "
+            f"The file of new cases lacks the training column{'s' if lacking[1:] else ''} "
             f"{listed(lacking)}. It has {listed(sheet.names)}. Add what is missing, with empty "
             "cells if the values are unknown."
         )
@@ -70,15 +70,8 @@ def _column(reading: Reading, name: str, attribute: Attribute) -> pd.Series:
     values = attribute.values
     if attribute.numeric and not attribute.ordered:
         return reading.numbers(name)
-    cells = reading.symbols(name, set(reading.columns[name].markers) - set(map(str, values)))
-    # A table made in Python may have True or 3 as a symbol, where a file has TRUE or 3.0.
-    if typed := {_spelling(value): value for value in values if not isinstance(value, str)}:
-        cells = pd.Series([typed.get(_spelling(cell), cell) for cell in cells], dtype=object)
+    cells = written_like(reading.symbols(name, ()), attribute)
     # An unseen value has no place in the order. It stays text, so that the model can name it.
     if attribute.ordered and cells.dropna().isin(values).all():
         return cells.astype(pd.CategoricalDtype(list(values), ordered=True))
     return cells
-
-
-def _spelling(value: Any) -> str:
-    return folded(str(value)).removesuffix(".0")

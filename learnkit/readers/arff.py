@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from learnkit.core.cells import PLAIN
 from learnkit.core.messages import listed, warn
 from learnkit.readers.layout import ragged
-from learnkit.readers.numbers import PLAIN
-from learnkit.readers.sheet import Sheet, check_size
+from learnkit.readers.sheet import Sheet, check_size, numbered
 
 KINDS = dict.fromkeys(["numeric", "real", "integer"], "numeric")
 KINDS |= {"string": "symbolic", "{": "symbolic", "date": "date"}
@@ -80,8 +80,8 @@ def parse(text: str) -> Sheet:
             row[a] = attributes[a].cell(token, number)
     if weighted:
         warn("The file gives its rows weights, which are left out: every row counts once.")
-    kinds = {attribute.name: attribute.kind for attribute in attributes}
-    names = [attribute.name for attribute in attributes]
+    names = numbered([attribute.name for attribute in attributes])
+    kinds = {name: attribute.kind for name, attribute in zip(names, attributes, strict=True)}
     return Sheet(names, cells, [number for number, _ in body], kinds, markers=())
 
 

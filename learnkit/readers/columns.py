@@ -10,21 +10,28 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from learnkit.core.cells import (
+    CODE,
+    FAILED_FORMULA,
+    MARKER,
+    MARKS,
+    Cell,
+    is_blank,
+    is_marker,
+    is_number,
+    number,
+    possible_marks,
+)
 from learnkit.core.messages import Option, listed, warn
-from learnkit.readers.numbers import MARKS, is_number, number, possible_marks
-from learnkit.readers.sheet import Cell, as_text, folded
+from learnkit.readers.sheet import as_text, folded
 
-# How R, pandas, databases, Stata, SAS and SPSS write an unknown. Among words it may be a value.
-MARKER = re.compile(r"n/?a|<na>|[+-]?nan|null|\$null\$|\\n|\.[a-z_]?|,|(?-i:NaT)", re.IGNORECASE)
-FAILED_FORMULAS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
-FAILED_FORMULAS |= {"#SPILL!", "#CALC!", "#ERROR!", "#NV", "#WERT!"}
-CODE = re.compile(r"0[0-9]+|-?[0-9]{16,}|(0|[0-9]{2,})[eE][0-9]+")
 DRESSING = "%$€£¥() \xa0-"  # as in 12%, $5, (3) and 3-
 
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_WORD = r"[^\W\d]{3,9}\.?"  # a month in any language, if a day and a full year stand by it
 _DAY = (
-    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d"
-    rf"|\d\d?[- ]?{_MONTH}[- ]?\d\d(\d\d)?|{_MONTH} \d\d?,? \d{{4}}"
+    r"\d{4}([-/.] ?\d\d?){2}\.?|(\d\d?[-/.] ?){2}\d{4}\.?|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d"
+    rf"|(\d\d?\.?[- ]?{_WORD}|{_WORD} \d\d?,?)[- ]?(1[89]|20)\d\d"
+    r"|\d\d?[- ]?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[- ]?\d\d"
 )
 _TIME = r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)? ?(z|utc|[a-z]{2,3}t)?([+-]\d\d?(:?\d\d)?)?"
 DATE = re.compile(rf"({_DAY})(([t:]|,? ){_TIME})?|\d\d:\d\d:\d\d(\.\d+)?", re.IGNORECASE)
@@ -38,15 +45,15 @@ class Column:
         self._codes, found = pd.factorize(cells)
         self._found: list[Cell] = found.tolist()
         # The marker -999 also stands for -999.0.
-        amounts = {number(marker, ".") for marker in markers} - {None}
-        self.values = [
+        amounts = {number(marker, *MARKS) for marker in markers} - {None}
+        known = [
             value
             for value in self._found
             if value not in markers
-            and value not in FAILED_FORMULAS
             and not (amounts and any(number(value, mark) in amounts for mark in MARKS))
         ]
-        self.failures = [v for v in self._found if v in FAILED_FORMULAS and v not in markers]
+        self.failures = [v for v in known if isinstance(v, str) and FAILED_FORMULA.fullmatch(v)]
+        self.values = [value for value in known if value not in self.failures]
 
     @cached_property
     def markers(self) -> list[str]:
@@ -85,9 +92,8 @@ class Column:
         """What the values themselves suggest: numeric, symbolic or date."""
         if self.marks:
             return "symbolic" if self.codes else "numeric"
-        if self.solid and all(DATE.fullmatch(as_text(value)) for value in self.solid):
-            return "date"
-        return "symbolic"
+        dates = [value for value in self.solid if DATE.fullmatch(as_text(value))]
+        return "date" if self._are_most(dates) else "symbolic"
 
     def numbers(self, mark: str) -> pd.Series:
         """The column as floats. A cell that is no number becomes unknown, with a warning."""
@@ -101,7 +107,10 @@ class Column:
 
     def symbols(self, unknown: Collection[str]) -> pd.Series:
         """The column as text, in which some of its markers are unknown."""
-        return self._series({v: as_text(v) for v in self.values if v not in unknown}, "str")
+        texts = {value: as_text(value) for value in self.values if value not in unknown}
+        # In a column of text, the learners would take these values for unknowns.
+        declared = any(map(is_marker if self.marks else is_blank, texts.values()))
+        return self._series(texts, "category" if declared else "str")
 
     def warn_of_spellings(self) -> None:
         """Speak up where several values may be one."""
@@ -117,8 +126,7 @@ class Column:
     def warn_of_stray_words(self) -> None:
         """Speak up where a few words keep a column of numbers from being read as one."""
         numeric = [value for value in self.solid if is_number(as_text(value).strip(DRESSING))]
-        by_rows = 2 * self._count(numeric) >= self._count(self.solid)
-        if numeric and (by_rows or 3 * len(numeric) >= 2 * len(self.solid)):
+        if self._are_most(numeric):
             mark = max(MARKS, key=lambda mark: sum(number(v, mark) is not None for v in numeric))
             warn(
                 f"Column {self.name!r} looks like numbers, but is read as symbols because of "
@@ -129,6 +137,12 @@ class Column:
                 Option("symbolic", self.name),
                 ".",
             )
+
+    def _are_most(self, some: Sequence[Cell]) -> bool:
+        """Whether some values fill half of the known cells, or are two thirds of the values."""
+        return bool(some) and (
+            3 * len(some) >= 2 * len(self.solid) or 2 * self._count(some) >= self._count(self.solid)
+        )
 
     def _count(self, values: Sequence[Cell]) -> int:
         return int(self._series(dict.fromkeys(values, 1.0), "float64").count())

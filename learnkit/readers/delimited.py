@@ -10,8 +10,9 @@ from itertools import islice
 from typing import Any
 
 from learnkit.core import limits
+from learnkit.core.cells import Cell, tidy
 from learnkit.core.messages import Option, refusal
-from learnkit.readers.sheet import Cell, Row, check_size, tidy
+from learnkit.readers.sheet import Row, check_size
 
 SEPARATORS = "\t;|, "  # the first wins a tie: a comma may be a decimal mark
 HEADROOM = 50  # rows that may stand above the examples

@@ -1,25 +1,27 @@
 """Where the table stands among a file's rows: its header, its columns and its examples."""
 
 import re
+from collections.abc import Collection
 
 import numpy as np
 from numpy.typing import NDArray
 
+from learnkit.core.arithmetic import plural
+from learnkit.core.cells import Cell, is_marker, is_number
 from learnkit.core.messages import listed, warn
-from learnkit.readers.columns import DATE, MARKER
+from learnkit.readers.columns import DATE
 from learnkit.readers.delimited import HEADROOM
-from learnkit.readers.numbers import is_number
-from learnkit.readers.sheet import NO_HEADER, Cell, Row, Sheet, as_text, check_size
+from learnkit.readers.sheet import NO_HEADER, Row, Sheet, as_text, check_size, numbered
 
 TOTAL = re.compile(r"((grand|sub) ?)?(totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
 QUALTRICS = re.compile(r"\{.ImportId")  # the last of its rows above the answers
 SURVEYMONKEY = re.compile(r"(Open-Ended )?Response")  # its second row of names
 
 
-def find_table(rows: list[Row], header: bool, separator: str | None, quoted: bool = False) -> Sheet:
+def find_table(
+    rows: list[Row], header: bool, separator: str | None, hidden: Collection[int] = ()
+) -> Sheet:
     """The table in some rows of separated text or, with no separator, of a workbook."""
-    if header and separator and _has_row_names(rows, separator, quoted):
-        rows = [(rows[0][0], ["", *rows[0][1]]), *rows[1:]]
     if header:
         rows = _without_captions(rows)
     if separator:
@@ -27,23 +29,23 @@ def find_table(rows: list[Row], header: bool, separator: str | None, quoted: boo
     cells = grid(rows, max(extent(row) for _, row in rows))
     used = np.flatnonzero((cells != "").any(axis=0))
     if header:
-        cells = cells[:, used]
-        names, cells = [as_text(cell) for cell in cells[0]], cells[1:]
+        written = [as_text(cell) for cell in cells[0, used]]
     else:
-        cells = cells if separator else cells[:, used[0] :]
-        names = [f"x{a}" for a in range(cells.shape[1])]
+        used = np.arange(0 if separator else used[0], cells.shape[1])
+        written = [f"x{a}" for a in range(len(used))]
 
-    named = [name or f"x{a}" for a, name in enumerate(names)]
+    names, cells = numbered(written), cells[header:, used]
     lines = [line for line, _ in rows[header:]]
-    sheet = Sheet(
-        named, cells, lines, separator=separator, typed=not separator, headerless=not header
-    )
-    if not names[0] and len(set(cells[:, 0])) == len(cells):
-        sheet.kinds[named[0]] = "row labels"  # as pandas and R write them
-    nameless = [new for new in named if new not in names and new not in sheet.kinds]
+    kinds = {name: "hidden" for name, a in zip(names, used, strict=True) if a in hidden}
+    if not written[0] and len(set(cells[:, 0])) == len(cells):
+        kinds[names[0]] = "row labels"  # as pandas and R write them
+    sheet = Sheet(names, cells, lines, kinds, separator=separator, headerless=not header)
+    sheet.typed = not separator
+    nameless = [n for n, text in zip(names, written, strict=True) if not (text or n in kinds)]
     if nameless:
         warn(f"Line {rows[0][0]} gives some columns no name, so they are {listed(nameless)}.")
-        sheet.target = next(filter(None, reversed(names)), None)  # a note in the margin is no class
+        # A note in the margin is no class.
+        sheet.target = next((n for n in reversed(names) if n not in (*nameless, *kinds)), None)
     if header:
         _check_header(rows)
     _check_total(rows)
@@ -71,7 +73,7 @@ def ragged(line: int, row: list[Cell], width: int) -> ValueError:
     """The error for a row with too many cells or too few."""
     found = len(row) if len(row) < width else extent(row)
     return ValueError(
-        f"Line {line} has {found} cell{'s' * (found != 1)} ({listed(row, 4)}) where the table has "
+        f"Line {line} has {plural(found, 'cell')} ({listed(row, 4)}) where the table has "
         f"{width} columns. Give it a cell for each column, with ? for an unknown, and put quotes "
         "around a cell that holds the separator."
     )
@@ -81,13 +83,15 @@ def _filled(row: list[Cell]) -> int:
     return len(row) - row.count("")
 
 
-def below_titles(rows: list[Row]) -> list[Row]:
-    """The rows from the header on."""
+def below_titles(rows: list[Row], separator: str | None) -> list[Row]:
+    """The rows from the header on. A column of row names gets an empty name."""
     top = [row for _, row in rows[:HEADROOM]]
     start = next((i for i, row in enumerate(top) if _filled(row) > 1 or _spares_first(row, top)), 0)
     first = top[start]
     if _spares_first(first, top):
         return rows[start:]
+    if separator and _has_row_names([row for _, row in rows[start:]], separator):
+        return [(rows[start][0], ["", *first]), *rows[start + 1 :]]
     # Export details or group names are narrower than the table, and the real names follow them.
     widest = max(range(start, len(top)), key=lambda i: _filled(top[i]))
     below = top[widest + 1 :]
@@ -115,13 +119,20 @@ def _data_cells(row: list[Cell], below: list[list[Cell]]) -> int:
     )
 
 
-def _has_row_names(rows: list[Row], separator: str, quoted: bool) -> bool:
+def _has_row_names(rows: list[list[Cell]], separator: str) -> bool:
     """Whether the header is one short because each row opens with its own name, as R writes."""
-    width, body = len(rows[0][1]), [row for _, row in rows[1:]]
-    if any(len(row) != width + 1 for row in body) or all(row[-1] == "" for row in body):
+    names, *body = rows
+    if any(len(row) != len(names) + 1 for row in body) or all(row[-1] == "" for row in body):
+        return False
+    # Words above numbers are the real names, under a line about the export.
+    columns = list(zip(*body[:HEADROOM], strict=True))
+    above_numbers = any(all(map(is_number, column[1:])) for column in columns)
+    if body[1:] and above_numbers and not any(map(_is_figure, body[0])):
         return False
     # Between commas, a row may also be one too long because 1,5 has a decimal comma.
-    return len({row[0] for row in body}) == len(body) and (separator != "," or quoted)
+    if separator == "," and all(as_text(cell).isdigit() for cell in columns[0] + columns[1]):
+        return False
+    return len({row[0] for row in body}) == len(body)
 
 
 def _without_captions(rows: list[Row]) -> list[Row]:
@@ -133,7 +144,7 @@ def _without_captions(rows: list[Row]) -> list[Row]:
     captions |= {line: row for line, row in rows[1:] if row == names and len(names) > 1}
     if captions:
         said = [f"line {line} ({listed(filter(None, row), 3)})" for line, row in captions.items()]
-        more = f" and {len(said) - 3:,} more" * (len(said) > 3)
+        more = f" and {len(said) - 3:,} more" if said[3:] else ""
         warn(f"Skipped what describes the columns and is no example: {', '.join(said[:3])}{more}.")
     return [row for row in rows if row[0] not in captions]
 
@@ -160,7 +171,7 @@ def _is_caption(row: list[Cell], below: list[list[Cell]]) -> bool:
 def _is_figure(cell: Cell) -> bool:
     """Whether a cell is a number, a date or an unknown."""
     text = as_text(cell)
-    return text == "?" or is_number(cell) or bool(MARKER.fullmatch(text) or DATE.fullmatch(text))
+    return is_number(cell) or bool(text and is_marker(text) or DATE.fullmatch(text))
 
 
 def _check_widths(rows: list[Row], header: bool) -> None:

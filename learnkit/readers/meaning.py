@@ -1,17 +1,18 @@
 """From a Sheet to X and y: which column is the class, and which of the others are attributes."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pandas as pd
 from pandas.api.types import is_list_like
 
+from learnkit.core.cells import MARKS, tidy
 from learnkit.core.messages import Message, Option, listed, refusal, warn
 from learnkit.core.parameters import check_choice
 from learnkit.readers.alike import cases_like, options_of_training
-from learnkit.readers.numbers import MARKS
-from learnkit.readers.reading import ATTRIBUTES, Choices, Reading
-from learnkit.readers.sheet import Sheet, find, tidy
+from learnkit.readers.reading import ATTRIBUTES, Reading, Stated
+from learnkit.readers.sheet import Sheet, find
 
 KINDS = ("symbolic", "numeric", "ignore", "literal", "order")  # the options that name columns
 OTHER_CLASS = Message("If another column is the class, name it in ", Option("target"), ".")
@@ -29,7 +30,7 @@ def interpret(
     """X and y from a sheet, under the options of `read`."""
     check_choice("decimal", decimal, [*MARKS, None])
     usual = options_of_training(like)
-    choices = Choices(
+    stated = Stated(
         unknown=list(dict.fromkeys([*usual.get("unknown", ()), *_texts(unknown)])),
         kinds={name: kind for kind in KINDS for name in usual.get(kind, ()) if kind != "order"}
         | _chosen_kinds(sheet, kinds),
@@ -37,20 +38,22 @@ def interpret(
         decimal=decimal,
         usual_decimal=usual.get("decimal"),
     )
-    reading = Reading(sheet, choices)
+    reading = Reading(sheet, stated)
     if target is not None and target is not False:
         target = find(target, sheet.names, "target")
 
     if like is not None:
         X, y = cases_like(like, reading), reading.labels(target) if target else None
         reading.warn_of_markers([target] if target else [])
-        return _with_options(X, dict(usual)), y
+        X.attrs["reading"] = dict(usual)
+        return X, y
     if target is False:
         X, y = _attributes(reading), None
         reading.warn_of_markers(list(X.columns))
     else:
         X, y = _examples(reading, target or _default_target(reading))
-    return _with_options(X, _options(sheet, choices, y)), y
+    X.attrs["reading"] = _options(reading, y)
+    return X, y
 
 
 def _default_target(reading: Reading) -> str:
@@ -112,11 +115,19 @@ def _texts(option: Any) -> list[str]:
     return [tidy(str(value)) for value in _many(option)]
 
 
+def _columns(sheet: Sheet, wanted: Any, option: str) -> Iterator[str]:
+    """The columns that an option names. A name that the file repeats means all of them."""
+    for name in _many(wanted):
+        repeated = re.compile(rf"{re.escape(str(name))} \(\d+\)", re.IGNORECASE)
+        every = list(filter(repeated.fullmatch, sheet.names)) if name not in sheet.names else []
+        yield from every or [find(name, sheet.names, option)]
+
+
 def _chosen_kinds(sheet: Sheet, options: dict[str, Any]) -> dict[str, str]:
     """The option that names each column. Both literal and order say more than symbolic does."""
     chosen: dict[str, str] = {}
     for kind in KINDS:
-        for name in (find(name, sheet.names, kind) for name in _many(options.get(kind))):
+        for name in _columns(sheet, options.get(kind), kind):
             before = chosen.get(name, kind)
             if before != kind and {before, kind} & {"numeric", "ignore"}:
                 both = Option(before), " and ", Option(kind)
@@ -139,17 +150,13 @@ def _orders(sheet: Sheet, order: Any) -> dict[str, list[str]]:
     return orders
 
 
-def _options(sheet: Sheet, choices: Choices, y: pd.Series | None) -> dict[str, Any]:
-    """The options that were given, as data that JSON can hold."""
-    options = {kind: [n for n, k in choices.kinds.items() if k == kind] for kind in KINDS}
-    given: dict[str, Any] = options | {"order": choices.orders, "unknown": choices.unknown}
-    given = {name: value for name, value in (given | {"decimal": choices.decimal}).items() if value}
+def _options(reading: Reading, y: pd.Series | None) -> dict[str, Any]:
+    """The options that were given, and the decimal mark that was found, as JSON can hold them."""
+    sheet, stated = reading.sheet, reading.stated
+    kinds = {kind: [name for name, k in stated.kinds.items() if k == kind] for kind in KINDS}
+    decimal = max(reading.marks_used, key=reading.marks_used.__getitem__, default=stated.decimal)
+    options = kinds | {"order": stated.orders, "unknown": stated.unknown, "decimal": decimal}
+    given: dict[str, Any] = {name: value for name, value in options.items() if value}
     if sheet.headerless:  # new cases may lack the class, which moves the columns after it
         given |= {"header": False, "columns": len(sheet.names), "target": getattr(y, "name", None)}
     return given | sheet.options
-
-
-def _with_options(X: pd.DataFrame, options: dict[str, Any]) -> pd.DataFrame:
-    if options:  # pandas copies attrs at every step, so an empty entry would only cost time
-        X.attrs["reading"] = options
-    return X

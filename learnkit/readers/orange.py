@@ -2,8 +2,9 @@
 
 import re
 
+from learnkit.core.cells import Cell
 from learnkit.readers.layout import extent, grid, ragged
-from learnkit.readers.sheet import Cell, Row, Sheet, as_text
+from learnkit.readers.sheet import Row, Sheet, as_text, numbered
 
 TYPES = dict.fromkeys(["continuous", "c", "numeric", "n"], "numeric")
 TYPES |= dict.fromkeys(["discrete", "d", "categorical", "string", "s", "text"], "symbolic")
@@ -28,7 +29,7 @@ def parse(rows: list[Row], separator: str | None) -> Sheet | None:
         if extent(row) > len(names):
             raise ragged(line, row, len(names))
 
-    names = [name or f"x{a}" for a, name in enumerate(names)]
+    names = numbered(names)
     cells, lines = grid(body, len(names)), [line for line, _ in body]
     sheet = Sheet(names, cells, lines, also_unknown=UNKNOWN, separator=separator)
     for name, kind in zip(names, types, strict=False):

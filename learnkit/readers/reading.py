@@ -1,24 +1,23 @@
 """A sheet's columns, read together: what one column shows may settle a doubt in another."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
+from learnkit.core.cells import MARKS, number, ticked_codes, warn_of_unknown_codes
 from learnkit.core.messages import Option, listed, refusal, warn
 from learnkit.readers.columns import Column
-from learnkit.readers.numbers import MARKS, number
 from learnkit.readers.sheet import Sheet, as_text
 
 ATTRIBUTES = ("numeric", "symbolic", "literal", "order")
-MARK_NAMES = {".": "points", ",": "commas"}
 
 
 @dataclass(frozen=True)
-class Choices:
+class Stated:
     """What the user said of the cells."""
 
     unknown: Collection[str] = ()
@@ -31,40 +30,45 @@ class Choices:
 class Reading:
     """The columns of a sheet. The user's choice of kind beats the file's, which beats ours."""
 
-    def __init__(self, sheet: Sheet, choices: Choices, rows: Any = slice(None)) -> None:
-        self.sheet, self.choices = sheet, choices
-        self.stated = sheet.kinds | choices.kinds
-        markers = {*sheet.markers, *sheet.also_unknown, *choices.unknown}
+    def __init__(self, sheet: Sheet, stated: Stated, rows: Any = slice(None)) -> None:
+        self.sheet, self.stated = sheet, stated
+        self.kinds = sheet.kinds | stated.kinds
+        self.marks_used: Counter[str] = Counter()  # by the columns that needed a decimal mark
+        markers = {*sheet.markers, *sheet.also_unknown, *stated.unknown}
         self.columns = {
             name: Column(
                 name,
                 sheet.cells[rows, a],
-                sheet.markers if self.stated.get(name) == "literal" else markers,
+                sheet.markers if self.kinds.get(name) == "literal" else markers,
             )
             for a, name in enumerate(sheet.names)
         }
 
     def of_rows(self, rows: Any) -> "Reading":
         """The columns judged again without the other rows, which may hold units or totals."""
-        again = Reading(self.sheet, self.choices, rows)
+        again = Reading(self.sheet, self.stated, rows)
         again._markers_among_numbers = self._markers_among_numbers
+        again.marks_used = self.marks_used
         return again
 
     def kind(self, name: str) -> str:
         """One of ATTRIBUTES, or why the column is no attribute."""
         column = self.columns[name]
-        return self.stated.get(name) or ("symbolic" if self._odd_mark(column) else column.kind)
+        return self.kinds.get(name) or ("symbolic" if self._lists(column) else column.kind)
 
     def column(self, name: str) -> pd.Series:
         """A column in its kind, with a warning if that kind is a doubtful guess."""
-        if name not in self.choices.kinds and not self.columns[name].marks:
+        if name not in self.stated.kinds and not self.columns[name].marks:
             self.columns[name].warn_of_spellings()
-        if name not in self.stated:
+        if name not in self.kinds:
             self._warn_of_guess(self.columns[name])
         if self.kind(name) == "numeric":
-            return self.numbers(name)
+            numbers = self.numbers(name)
+            if name not in self.stated.kinds:
+                warn_of_unknown_codes(name, numbers.to_numpy())
+            return numbers
         symbols = self.symbols(name, self._unknown_markers(name))
-        return _ordered(symbols, order) if (order := self.choices.orders.get(name)) else symbols
+        return _ordered(symbols, order) if (order := self.stated.orders.get(name)) else symbols
 
     def labels(self, name: str) -> pd.Series:
         """A column as class labels. Fractions stay numbers, which a learner refuses by name."""
@@ -77,7 +81,10 @@ class Reading:
     def numbers(self, name: str) -> pd.Series:
         """A column as floats."""
         column = self._checked(name)
-        return column.numbers(self.choices.decimal or self._mark(column))
+        mark = self.stated.decimal or self._mark(column)
+        if any(_marked(column)):
+            self.marks_used[mark] += 1
+        return column.numbers(mark)
 
     def symbols(self, name: str, unknown: Collection[str]) -> pd.Series:
         """A column as text."""
@@ -92,7 +99,8 @@ class Reading:
                 for marker in column.markers:
                     found[marker, marker in self._unknown_markers(name)].append(name)
         for (marker, unknown), where in found.items():
-            opening = f"Column{'s' * (len(where) > 1)} {listed(where, 12)}: {marker!r} is read as "
+            columns = "Columns" if where[1:] else "Column"
+            opening = f"{columns} {listed(where, 12)}: {marker!r} is read as "
             keep = Option("literal", where[0])
             if unknown:
                 reason = "unknown, as it is among this file's numbers. To keep it as a value, use "
@@ -104,8 +112,8 @@ class Reading:
     @cached_property
     def decimal(self) -> str | None:
         """The file's decimal mark: that of most of its columns, if any of them shows one."""
-        if self.choices.decimal:
-            return self.choices.decimal
+        if self.stated.decimal:
+            return self.stated.decimal
         shown = Counter(c.mark for name, c in self.columns.items() if self._may_be_numeric(name))
         points, commas, separator = shown["."], shown[","], self.sheet.separator
         if not (points and commas):
@@ -122,7 +130,7 @@ class Reading:
         """Which of NA and similar markers are unknown in a column of symbols."""
         column, kind = self.columns[name], self.kind(name)
         if kind == "order":
-            return set(column.markers) - set(self.choices.orders[name])
+            return set(column.markers) - set(self.stated.orders[name])
         if kind == "literal" or self.sheet.kinds.get(name) == "symbolic":
             return ()
         used = self._markers_among_numbers
@@ -132,11 +140,21 @@ class Reading:
         return bool(self.columns[name].marks) and self.sheet.kinds.get(name) != "symbolic"
 
     def _may_be_numeric(self, name: str) -> bool:
-        return self.stated.get(name, "numeric") == "numeric"
+        return self.kinds.get(name, "numeric") == "numeric"
 
-    def _odd_mark(self, column: Column) -> bool:
-        """In a file of decimal points, 1,3 is a list of answers and no number."""
-        return column.mark not in (None, self.decimal) and not column.has_fractions
+    def _lists(self, column: Column) -> list[str]:
+        """The cells that list several answers. In a file of decimal points, 1,3 is no number."""
+        if not column.marks or column.has_fractions or self.stated.decimal in column.marks:
+            return []
+        if column.mark not in (None, self.decimal):
+            return list(_marked(column))
+        return ticked_codes(column.solid, self._commas_unusual and column.mark == ",")
+
+    @cached_property
+    def _commas_unusual(self) -> bool:
+        """Whether neither the separator nor any column speaks for decimal commas beyond doubt."""
+        shown = (c.mark == "," and not ticked_codes(c.solid, True) for c in self.columns.values())
+        return self.sheet.separator != ";" and not any(shown)
 
     def _checked(self, name: str) -> Column:
         column = self.columns[name]
@@ -151,13 +169,13 @@ class Reading:
         if len(column.marks) < 2:
             fits = {mark: sum(number(v, mark) is not None for v in column.solid) for mark in MARKS}
             return column.marks[0] if column.marks else max(MARKS, key=fits.__getitem__)
-        if (doubtful := next(iter(_marked(column)), None)) is None:
+        if (doubtful := next(_marked(column), None)) is None:
             return "."
         seen, usual = self.decimal, {",": ".", ";": ","}.get(self.sheet.separator or "")
         if seen and usual in (seen, None):  # the other columns and the separator agree
             return seen
-        if self.choices.usual_decimal:
-            return self.choices.usual_decimal
+        if self.stated.usual_decimal:
+            return self.stated.usual_decimal
         mark = "," if "," in doubtful and (seen or usual) == "," else "."
         if "," in doubtful or "," in (seen, usual):
             warn(
@@ -175,10 +193,10 @@ class Reading:
             return
         name, typed = column.name, self.sheet.typed
         if_amounts = ". If they are amounts, use ", Option("numeric", name), "."
-        if self._odd_mark(column):
+        if lists := self._lists(column):
             warn(
-                f"Column {name!r} is read as symbols: it holds {listed(_marked(column), 3)}, "
-                f"but the file has decimal {MARK_NAMES[self.decimal or '.']}",
+                f"Column {name!r} is read as symbols: in this file, {listed(lists, 3)} may list "
+                "several codes",
                 *if_amounts,
             )
         elif column.codes and not typed:
@@ -199,8 +217,8 @@ def _family(marker: str) -> str:
     return "." if marker.startswith(".") else marker
 
 
-def _marked(column: Column) -> list[str]:
-    return [v for v in column.solid if isinstance(v, str) and ("." in v or "," in v)]
+def _marked(column: Column) -> Iterator[str]:
+    return (v for v in column.solid if isinstance(v, str) and ("." in v or "," in v))
 
 
 def _ordered(symbols: pd.Series, order: list[str]) -> pd.Series:

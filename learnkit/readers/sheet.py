@@ -10,16 +10,15 @@ from typing import Any
 from numpy.typing import NDArray
 
 from learnkit.core import limits
-from learnkit.core.arithmetic import exact
-from learnkit.core.messages import Message, Option, listed, refusal
+from learnkit.core.cells import UNKNOWN, Cell
+from learnkit.core.cells import as_text as as_text
+from learnkit.core.messages import Message, Option, listed, refusal, warn
 
-Cell = str | float  # a float is a workbook's true number
 Row = tuple[int, list[Cell]]  # with the line on which it starts
 
 # As many as the largest text file holds, at one character and one separator each.
 MAX_CELLS = limits.MAX_FILE_BYTES // 2
 NO_HEADER = Message("If the file has no row of names, read it with ", Option("header", False), ".")
-PADDING = " \t\r\n\0\x1a\xa0\u2007\u200b\u202f\u3000\ufeff"
 
 
 @dataclass
@@ -29,9 +28,9 @@ class Sheet:
     names: list[str]
     cells: NDArray[Any]  # rows × columns; None is an unknown in every format
     lines: list[int]  # the line of the file, or the row of the workbook, on which each row starts
-    kinds: dict[str, str] = field(default_factory=dict)  # numeric, symbolic, date or meta
+    kinds: dict[str, str] = field(default_factory=dict)  # numeric, symbolic, or why it is left out
     target: str | None = None
-    markers: tuple[str, ...] = ("", "?")  # how this format writes an unknown
+    markers: tuple[str, ...] = UNKNOWN  # how this format writes an unknown
     also_unknown: tuple[str, ...] = ()  # more markers, which a column may keep as values
     separator: str | None = None  # None where the cells are not separated text
     typed: bool = False  # a workbook, which tells a number from text that looks like one
@@ -44,14 +43,24 @@ class Sheet:
             raise ValueError(
                 f"The file has column names ({listed(self.names)}) but no rows below them."
             )
-        if twice := [name for name, count in Counter(self.names).items() if count > 1]:
-            raise refusal(
-                f"The file has a duplicate column name, {twice[0]!r}. Rename one. ", NO_HEADER
-            )
 
     def column(self, name: str) -> NDArray[Any]:
         """The cells of one column."""
         return self.cells[:, self.names.index(name)]
+
+
+def numbered(names: Sequence[str]) -> list[str]:
+    """Column names that all differ. An empty one is x0, x1, ... by its position."""
+    names = [name or f"x{a}" for a, name in enumerate(names)]
+    counts, seen = Counter(names), Counter[str]()
+    for a, name in enumerate(names):
+        while counts[name] > 1 and names[a] in counts:  # the file may have "Age (1)" too
+            seen[name] += 1
+            names[a] = f"{name} ({seen[name]})"
+    if seen:
+        new = listed(name for name in names if name not in counts)
+        warn(f"The file repeats the column name {listed(seen)}, so it has {new}. ", NO_HEADER)
+    return names
 
 
 def find(wanted: Any, names: Sequence[str], option: str, noun: str = "column") -> str:
@@ -87,16 +96,6 @@ def check_cells(cells: int) -> None:
         )
 
 
-def tidy(cell: str) -> str:
-    """A cell without padding, and with each accent written in one way."""
-    return unicodedata.normalize("NFC", cell.strip(PADDING))
-
-
 def folded(name: str) -> str:
     """Text as a reader would hear it: without its letter case, spacing or full stop."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
-
-
-def as_text(cell: Cell) -> str:
-    """A cell as a symbol."""
-    return cell if isinstance(cell, str) else exact(cell)

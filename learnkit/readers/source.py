@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -34,7 +34,8 @@ def open_sheet(
         raise refusal(Option("header", header), " is not valid. Give True or False.")
     usual, data = usual or {}, content(source)
     if data.startswith(workbook.SIGNATURE):
-        found = _table(workbook.rows(data, sheet, usual.get("sheet")), header, usual)
+        rows, hidden = workbook.rows(data, sheet, usual.get("sheet"))
+        found = _table(rows, header, usual, hidden=hidden)
     else:
         found = _text_table(decode(data, encoding, usual.get("encoding")), header, separator, usual)
         if sheet is not None:
@@ -57,9 +58,9 @@ def written_rows(
     """
     data = content(source)
     if data.startswith(workbook.SIGNATURE):
-        rows, separator = workbook.rows(data, None), None
+        rows, separator = workbook.rows(data, None)[0], None
     else:
-        text, hint = delimited.without_preamble(decode(data, encoding, None))
+        text, hint = delimited.without_preamble(decode(data, encoding))
         separator = separator or hint or delimited.find_separator(text, spaces=0)
         rows = delimited.rows(text, separator)
     cells = layout.grid(rows, max((layout.extent(row) for _, row in rows), default=0))
@@ -79,7 +80,7 @@ def _text_table(text: str, header: Any, separator: str | None, usual: Mapping[st
         hint = hint or usual["separator"]
     has_names = usual.get("header", True) if header is ... else header
     separator = separator or hint or delimited.find_separator(text, 0.6 if has_names else 0.95)
-    return _table(delimited.rows(text, separator), header, usual, separator, text.startswith('"'))
+    return _table(delimited.rows(text, separator), header, usual, separator)
 
 
 def _table(
@@ -87,7 +88,7 @@ def _table(
     header: Any,
     usual: Mapping[str, Any],
     separator: str | None = None,
-    quoted: bool = False,
+    hidden: Collection[int] = (),
 ) -> Sheet:
     if not rows:
         raise ValueError("The file is empty. Give it a row of names and a row for each example.")
@@ -95,37 +96,29 @@ def _table(
         made = all(re.fullmatch(r"(x\d+)?", as_text(cell)) for cell in rows[0][1])
         header = usual.get("header", True) or made
     if header:
-        rows = layout.below_titles(rows)
+        rows = layout.below_titles(rows, separator)
         if declared := orange.parse(rows, separator):
             return declared
     elif separator and usual.get("columns", 0) - len(first := rows[0][1]) in (0, 1):
         first[-1] = first[-1] or "?"  # so an empty last column is not taken for a stray separator
-    return layout.find_table(rows, header, separator, quoted)
+    return layout.find_table(rows, header, separator, hidden)
 
 
 def content(source: Any) -> bytes:
     """A file's bytes, if they are within the limit."""
-    if isinstance(source, bytes | bytearray | memoryview):
-        _check_bytes(len(source))
-        return bytes(source)
-    if not isinstance(source, str | os.PathLike):
-        raise TypeError(f"read takes a file's path or its bytes, not a {type(source).__name__}.")
-    path = Path(source).expanduser()
-    try:
-        _check_bytes(path.stat().st_size)
-        with path.open("rb") as file:
-            data = file.read(limits.MAX_FILE_BYTES + 1)  # a pipe has no size to ask for
-    except OSError as error:
-        raise ValueError(
-            f"Cannot read the file {str(source)!r}: {error.strerror}. Check its name and folder."
-        ) from None
-    _check_bytes(len(data))
-    return data
-
-
-def _check_bytes(size: int) -> None:
-    if size > limits.MAX_FILE_BYTES:
+    if isinstance(source, str | os.PathLike):
+        try:
+            with Path(source).expanduser().open("rb") as file:
+                source = file.read(limits.MAX_FILE_BYTES + 1)
+        except OSError as error:
+            raise ValueError(
+                f"{str(source)!r} cannot be read: {error.strerror}. Check its name and folder."
+            ) from None
+    if not isinstance(source, bytes | bytearray | memoryview):
+        raise TypeError(f"Give a file's path or its bytes, not a {type(source).__name__}.")
+    if len(source) > limits.MAX_FILE_BYTES:
         raise ValueError(
             f"The file is past the limit of {limits.MAX_FILE_BYTES / 1e6:g} MB. "
-            "Use a sample of its rows."
+            "If it is a table, use a sample of its rows."
         )
+    return bytes(source)

@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
-from learnkit.readers.numbers import is_number
-from learnkit.readers.sheet import PADDING, Cell, Sheet, as_text
+from learnkit.core.cells import PADDING, Cell, is_number
+from learnkit.readers.sheet import Sheet, as_text
 
 FRACTION = re.compile(r"[+-]?[\d., ]*([.,])\d+")
 

@@ -9,18 +9,22 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from learnkit.core import limits
+from learnkit.core.cells import Cell, tidy
 from learnkit.core.messages import Option, listed, refusal, warn
 from learnkit.readers.delimited import HEADROOM
-from learnkit.readers.sheet import Cell, Row, check_cells, check_size, find, tidy
+from learnkit.readers.sheet import Row, check_cells, check_size, find
 
 SIGNATURE = b"PK\x03\x04"
 # A workbook is zipped XML, which spends some 40 bytes on a cell.
 MAX_UNPACKED_BYTES = 5 * limits.MAX_FILE_BYTES
 MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d+):[A-Z]+(\d+)"')
+HIDDEN = re.compile(rb'<(?:\w+:)?(col|row) ([^<>]*hidden="[1t][^<>]*)>')
 
 
-def rows(data: bytes, sheet: str | int | None, usual: str | int | None = None) -> list[Row]:
-    """The rows of one sheet that are not empty, with each formula's saved result."""
+def rows(
+    data: bytes, sheet: str | int | None, usual: str | int | None = None
+) -> tuple[list[Row], set[int]]:
+    """A sheet's rows that are not empty, with each formula's saved result; its hidden columns."""
     pages = _pages(data, results=True)
     if sheet is None and usual is not None:  # the training file's, if this workbook has it
         with suppress(ValueError):
@@ -34,7 +38,7 @@ def rows(data: bytes, sheet: str | int | None, usual: str | int | None = None) -
             Option("sheet"),
             ".",
         )
-    stored_rows, merged = _survey(pages[name])
+    stored_rows, merged, hidden = _survey(pages[name])
     check_size(stored_rows - HEADROOM, 0)
 
     found: list[Row] = []
@@ -57,7 +61,9 @@ def rows(data: bytes, sheet: str | int | None, usual: str | int | None = None) -
             ".",
         )
     _fill_down(dict(found), merged)
-    return found
+    if lines := [line for line, _ in found if line in hidden[b"row"]]:
+        warn(f"Hidden rows are read too ({listed(lines)}). If they are no examples, delete them.")
+    return found, {a - 1 for a in hidden[b"col"]}
 
 
 def sheet_names(data: bytes) -> list[str]:
@@ -72,8 +78,8 @@ def _openpyxl() -> Iterator[None]:
         yield
     except Exception as error:
         raise ValueError(
-            f"The file is not an Excel workbook, or it is damaged ({error}). "
-            "Save it again as .xlsx or CSV."
+            "The file is a zip archive, another program's document such as .ods, or a damaged "
+            f"workbook ({error}). Unpack it, or save its table as .xlsx or CSV."
         ) from None
 
 
@@ -82,7 +88,6 @@ def _pages(data: bytes, results: bool) -> dict[str, Any]:
 
     with _openpyxl():
         parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
-    _check_kind({part.filename for part in parts})
     if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
         raise ValueError(
             f"The workbook unpacks past the limit of {MAX_UNPACKED_BYTES / 1e6:g} MB. "
@@ -98,40 +103,31 @@ def _pages(data: bytes, results: bool) -> dict[str, Any]:
     return {page.title: page for page in book.worksheets}
 
 
-def _check_kind(parts: set[str]) -> None:
-    """Many kinds of file are zip archives."""
-    for part, kind in [
-        ("content.xml", "an OpenDocument file (.ods)"),
-        ("xl/workbook.bin", "a binary Excel workbook (.xlsb)"),
-        ("word/document.xml", "a Word document"),
-        ("Index/Document.iwa", "a file of Apple's Numbers"),
-    ]:
-        if part in parts:
-            raise ValueError(f"The file is {kind}. Save its table as .xlsx or CSV.")
-    if "[Content_Types].xml" not in parts:
-        raise ValueError("The file is a zip archive. Unpack it, and give the table inside.")
-
-
 def _cells(page: Any) -> Iterator[Any]:
     page.reset_dimensions()  # the size that a sheet declares is often wrong
     with _openpyxl():
         yield from page.iter_rows()
 
 
-def _survey(page: Any) -> tuple[int, list[tuple[int, int, int]]]:
-    """A sheet's count of rows, and each merged range's column, first line and last line.
+def _survey(page: Any) -> tuple[int, list[tuple[int, int, int]], dict[bytes, set[int]]]:
+    """A sheet's count of rows, its merged ranges (column, first and last line), and what it hides.
 
     The XML is not parsed, so that a sheet with too many rows is refused at once.
     """
     from openpyxl.utils import column_index_from_string as column
 
     count, merged, tail = 0, set(), b""
+    hidden: dict[bytes, set[int]] = {b"row": set(), b"col": set()}
     with _openpyxl(), page._get_source() as xml:
-        for chunk in iter(lambda: xml.read(1 << 20), b""):
+        while chunk := xml.read(1 << 20):
             count += chunk.count(b"</row>")
             merged |= set(MERGED.findall(tail + chunk))
-            tail = chunk[-50:]
-        return count, sorted((column(a.decode()) - 1, int(b), int(c)) for a, b, c in merged)
+            for tag, about in HIDDEN.findall(tail + chunk):
+                ends = list(map(int, re.findall(rb'\b(?:r|min|max)="(\d+)', about))) or [0]
+                hidden[tag].update(range(min(ends), max(ends) + 1)[: limits.MAX_COLUMNS])
+            tail = chunk[-200:]
+        ranges = sorted((column(a.decode()) - 1, int(b), int(c)) for a, b, c in merged)
+    return count, ranges, hidden
 
 
 def _fill_down(found: dict[int, list[Cell]], merged: list[tuple[int, int, int]]) -> None:

@@ -115,16 +115,11 @@ def test_a_bad_table_gets_an_error_that_names_the_cause(learner, X, y, cause):
         learner.fit(X, y)
 
 
-def test_a_question_mark_left_as_text_gets_a_warning(learner):
-    with pytest.warns(lk.DataWarning, match="'pain' holds the text '\\?'.*na_values") as caught:
-        learner.fit(table(pain=["?", "mild", "bad", "bad"]), list("aabb"))
-    assert [warning.filename for warning in caught] == [__file__]
-
-
 def test_a_value_written_differently_from_training_gets_a_warning(learner):
     X, y = lk.load("weather-nominal")
-    with pytest.warns(lk.DataWarning, match="holds True where training had 'TRUE'"):
-        learner.fit(X, y).predict(X.assign(windy=True))
+    with pytest.warns(lk.DataWarning, match="holds 'Sunny' where training had 'sunny'") as caught:
+        learner.fit(X, y).predict(X.assign(outlook="Sunny"))
+    assert [warning.filename for warning in caught] == [__file__]
 
 
 def test_names_and_values_print_as_given(learner):

@@ -50,7 +50,7 @@ def test_dots_are_unknown_however_many():
 @pytest.mark.parametrize("separator", ",\t")
 def test_a_file_has_one_decimal_mark(separator):
     text = 'age|pets|k / 20.5|1|p / 30|"1,3"|q / 25|"2,4"|q'.replace("|", separator)
-    with warns("'pets' is read as symbols.*decimal points"):
+    with warns("'pets' is read as symbols.*'1,3', '2,4' may list several codes"):
         assert read(text) == {"age": [20.5, 30, 25], "pets": ["1", "1,3", "2,4"], "k": [*"pqq"]}
     assert read(text, numeric="pets")["pets"] == [1, 1.3, 2.4]
 
@@ -130,12 +130,12 @@ def written(method):
     [
         (written("to_json"), "JSON"),
         (b'[\n  {"x": 1, "y": "a"},\n  {"x": 2, "y": "b"}\n]', "JSON"),
-        (b'{\n "cells": [],\n "nbformat": 4}', "notebook"),
+        (b'{\n "cells": [],\n "nbformat": 4}', "JSON"),
         (b"<!DOCTYPE html>\n<html>", "HTML"),
         (b'<table border="1">\n<tr><td>1,2</td></tr>', "HTML"),
-        (written("to_stata"), "Stata"),
-        (b"$FL2@(#) IBM SPSS STATISTICS", "SPSS"),
-        (gzip.compress(b"x,y"), "compressed"),
+        (written("to_stata"), "not a table"),
+        (b"$FL2@(#) IBM SPSS STATISTICS\2\0\0\0", "SPSS"),
+        (gzip.compress(b"x,y"), "GZIP"),
         (zipped("mine.csv"), "zip archive"),
         (zipped("content.xml"), r"\.ods"),
     ],

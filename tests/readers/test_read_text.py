@@ -252,7 +252,6 @@ def test_new_cases_for_a_table_made_in_python():
         (" / ,, / ", {}, "empty"),
         ("x,y", {}, "no rows"),
         ("y / a / b", {}, "no attribute"),
-        ("x,x,y / 1,2,a", {}, "duplicate column name, 'x'"),
         ("x,y / 1, / 2,", {}, "'y' is empty.*'like'"),
         ("x,y / 1,a", {"target": "z"}, "no column 'z'. Choose from: 'x', 'y'"),
         ("x,y / 1,a", {"target": 2}, "no column 2. Give 0 to 1"),
@@ -273,12 +272,12 @@ def test_what_is_no_table_is_refused(tmp_path):
     picture = io.BytesIO()
     matplotlib.image.imsave(picture, np.eye(8))
     for source, message in [
-        (picture.getvalue(), "a picture, not a table"),
+        (picture.getvalue(), "not a table.*Portable Network Graphics"),
         (CLEAN.encode("utf-16-le"), "not text in"),
-        (b"\xd0\xcf\x11\xe0" + bytes(99), "old Excel"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(99), "Microsoft Office.*xlsx"),
         (b"PK\x03\x04 cut short", "damaged"),
         (tmp_path / "gone.csv", "gone.csv.*No such file"),
-        (tmp_path, "Cannot read"),
+        (tmp_path, "cannot be read"),
     ]:
         with pytest.raises(ValueError, match=message):
             lk.read(source)
