@@ -39,5 +39,7 @@ def learner_of(kind: str = "rules", seed: int = 0, **options: Any) -> Learner:
     if kind != "combiner":
         return (CN4 if kind == "rules" else DecisionTree)(**given, random_state=seed)
     of_rules = {name: given.pop(name) for name in {"prune", *SEARCH} & set(given)}
-    six = [(routine, CN4(routine, **of_rules, random_state=seed)) for routine in BRUHAS_SIX]
-    return MetaCombiner(given.pop("base", six), **given, random_state=seed)
+    if of_rules != {"prune": False}:
+        six = [(routine, CN4(routine, **of_rules, random_state=seed)) for routine in BRUHAS_SIX]
+        given.setdefault("base", six)
+    return MetaCombiner(**given, random_state=seed)

@@ -12,8 +12,7 @@ from learnkit.readers.predictions import predictions, predictions_csv
 from learnkit.readers.sheet import Sheet
 
 NO_CHANCES = (
-    "The column probability is empty, because this model was not assessed on unseen rows. "
-    "Its votes are no probabilities."
+    "The column probability is empty, because it was never measured on unseen rows for this model."
 )
 
 

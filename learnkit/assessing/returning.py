@@ -60,7 +60,9 @@ def held_out_report(model: Any, table: Table, folds: list[Fold], repeats: int) -
         right = covers.rules["class"].to_numpy()[:, None] == table.classes
         parts = decided.shares, decided.shares * right[:, table.y[unseen]], decided.through_unknown
         theirs = np.transpose([part.sum(axis=1) for part in parts])
-        counts += theirs[alike.argmax(axis=1)] * (alike.max(axis=1).toarray().reshape(-1, 1) >= CLOSE)
+        counts += theirs[alike.argmax(axis=1)] * (
+            alike.max(axis=1).toarray().reshape(-1, 1) >= CLOSE
+        )
     return tabulate(own.rules, *counts.T / repeats).assign(returns=returns / len(folds))
 
 

@@ -92,6 +92,12 @@ class Verdict:
         return pd.DataFrame(columns)
 
     @property
+    def mistakes(self) -> pd.Series:
+        """The rows of each true class that were taken for each other one, the most first."""
+        wrong = self.confusion.mask(np.eye(len(self.confusion), dtype=bool)).stack()
+        return wrong[wrong > 0.5].sort_values(ascending=False, kind="stable")
+
+    @property
     def accuracy(self) -> float:
         """The share of the rows that are right."""
         return float(np.trace(self.confusion) / self.confusion.to_numpy().sum())

@@ -1,21 +1,18 @@
 """What the commands share: the options that choose the data, the learner and the output."""
 
 import csv
-import re
-import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+import os
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from pathlib import Path
 from typing import Any
 
 import learnkit as lk
 
-# The options that each learner takes. A combiner hands those of rules to its base learners.
-RULES = ("ordered", "evaluation", "star_size", "significance", "prune")
-TAKES = {
-    "rules": ("routine", "class_weight", *RULES),
-    "tree": ("package", "max_depth", "class_weight", "prune"),
-    "combiner": ("base", "meta", "folds", "class_weight", *RULES),
-}
+# Importing the routines takes seconds, which --help must not. A test keeps this list true.
+ROUTINES = "ignore, missing, common, fraction, random, anyvalue, neighbours"
+OF_LEARNER = ["routine", "ordered", "evaluation", "star_size", "significance", "package"]
+OF_LEARNER += ["max_depth", "base", "meta", "folds", "class_weight", "prune"]
+TAKES = {"rules": ["star_size"], "tree": ["max_depth"], "combiner": ["star_size", "folds"]}
 KINDS = {
     "symbolic": "read a column as symbols",
     "numeric": "read a column as numbers",
@@ -60,12 +57,18 @@ def add_reading(parser: ArgumentParser) -> None:
 def add_learner(parser: ArgumentParser) -> None:
     """Add the options that choose the learner."""
     add = parser.add_argument_group("the learner").add_argument
-    add("-l", "--learner", choices=TAKES, default="rules", help="CN4 (default), a tree or Meta-CN4")
-    add("--prune", action="store_const", const=True, help="learn a small model")
+    add(
+        "-l",
+        "--learner",
+        choices=["rules", "tree", "combiner"],
+        default="rules",
+        help="CN4 (default), a tree or Meta-CN4",
+    )
+    add("--prune", action=BooleanOptionalAction, help="learn a small model (default in fit)")
     text = "balanced, so that a rare class counts as much as any; or weights, as bad=5,good=1"
     add("--class-weight", metavar="WEIGHTS", type=weights, help=text)
-    add("--routine", metavar="NAME", help=f"rules: {', '.join(routines())} (default: missing)")
-    add("--ordered", action="store_const", const=True, help="rules: the first that fires decides")
+    add("--routine", metavar="NAME", help=f"rules: {ROUTINES} (default: missing)")
+    add("--ordered", action="store_true", default=None, help="rules: the first that fires decides")
     add("--evaluation", metavar="NAME", help="rules: laplace (default), m-estimate or entropy")
     add("--star-size", metavar="N", type=int, help="rules: the width of the beam (default: 5)")
     add("--significance", metavar="P", type=float, help="rules: a level such as 0.05")
@@ -76,14 +79,6 @@ def add_learner(parser: ArgumentParser) -> None:
     add("--meta", metavar="NAME", help="combiner: vote, select or weighted (default: meta-rules)")
     add("--folds", metavar="S", type=foldness, help="combiner: a number or auto (default: 4)")
     add("--seed", metavar="N", type=int, default=0, help="for all that is random (default: 0)")
-
-
-def routines() -> list[str]:
-    """The names of the routines. Importing them takes seconds, so --help reads their source."""
-    if loaded := sys.modules.get("learnkit.rules.routines"):
-        return list(loaded.ROUTINES)
-    source = (Path(lk.__file__).parent / "rules" / "routines.py").read_text(encoding="utf-8")
-    return [name.lower() for name in re.findall(r"^class (\w+)\(", source, re.MULTILINE)]
 
 
 def separator(text: str) -> str:
@@ -119,26 +114,14 @@ def _items(text: str) -> list[str]:
     return next(csv.reader([text], skipinitialspace=True))
 
 
-def learner(arguments: Namespace) -> Any:
-    """The learner that the options describe."""
-    from learnkit.rules import BRUHAS_SIX
+def learner(arguments: Namespace, as_published: bool = True) -> Any:
+    """The learner that the options describe. `as_published`, it prunes only on request."""
+    from learnkit.assessing import learner_of
 
-    given = {
-        n: v for takes in TAKES.values() for n in takes if (v := vars(arguments)[n]) is not None
-    }
-    for name in given:
-        flag = f"--{name.replace('_', '-')}"
-        if name not in TAKES[arguments.learner]:
-            takers = " or ".join(kind for kind in TAKES if name in TAKES[kind])
-            raise ValueError(f"{flag} needs --learner {takers}.")
-        if name in RULES and arguments.base:
-            raise ValueError(f"{flag} is for Bruha's base learners. Leave out it or --base.")
-    seed = {"random_state": arguments.seed}
-    if arguments.learner != "combiner":
-        return (lk.CN4 if arguments.learner == "rules" else lk.DecisionTree)(**given, **seed)
-    if shared := {name: given.pop(name) for name in RULES if name in given}:
-        given["base"] = [(routine, lk.CN4(routine, **shared, **seed)) for routine in BRUHAS_SIX]
-    return lk.MetaCombiner(**given, **seed)
+    given = {name: vars(arguments)[name] for name in OF_LEARNER}
+    if as_published:
+        given["prune"] = bool(arguments.prune)
+    return learner_of(arguments.learner, arguments.seed, **given)
 
 
 def data_file(arguments: Namespace) -> Path:
@@ -196,6 +179,8 @@ def output_file(given: str | None, default: str, *inputs: Path) -> Path:
     from learnkit.core.writing import check_writable
 
     path = Path(given or default).expanduser()
+    if given and given.endswith(("/", os.sep)):
+        path.mkdir(parents=True, exist_ok=True)
     if path.is_dir():
         path /= default
     if path.is_file() and any(file.exists() and path.samefile(file) for file in inputs):
@@ -206,3 +191,13 @@ def output_file(given: str | None, default: str, *inputs: Path) -> Path:
         if holds_runs(path):
             raise ValueError(f"{str(path)!r} would overwrite the stored runs. Choose another file.")
     return check_writable(path)
+
+
+def page_file(given: str | None, default: str, *inputs: Path) -> Path:
+    """The same for a web page."""
+    from learnkit.views.kit.export import SUFFIXES
+
+    path = output_file(given, default, *inputs)
+    if path.suffix.lower() not in SUFFIXES:
+        raise ValueError(f"This is a web page. End the name {path.name!r} in .html.")
+    return path

@@ -20,7 +20,7 @@ def add_parser(subparsers: Any) -> None:
         "predict",
         help="classify a file with a saved model",
         usage="learnkit predict MODEL NEW [options]",
-        description="Write each row of NEW with its prediction, probability and reason.\n"
+        description="Write each row of NEW with its prediction, how sure it is, and why.\n"
         "If NEW has the class column, also print how well the model does.",
         epilog=EXAMPLES,
     )
@@ -34,24 +34,29 @@ def add_parser(subparsers: Any) -> None:
 
 def run(arguments: Namespace) -> None:
     """Load, read, classify and write."""
-    from learnkit.cli import report
-    from learnkit.core.writing import write_whole
-    from learnkit.readers.meaning import interpret
-    from learnkit.readers.predictions import predictions, predictions_csv
     from learnkit.readers.source import open_sheet
 
     saved, new = arguments.model.expanduser(), arguments.new.expanduser()
     output = options.output_file(arguments.output, f"{new.stem}-predictions.csv", saved, new)
     model = lk.load_model(saved)
     sheet = open_sheet(new, **options.opening(arguments), usual=model.reading_)
-    # In a file with no header and no class column, the class's name belongs to another column.
-    whole = not sheet.headerless or len(sheet.names) == model.reading_.get("columns")
-    target = model.target_ if whole and model.target_ in sheet.names else None
-    cases, y = interpret(
-        sheet, target, like=model, unknown=arguments.unknown, decimal=arguments.decimal
-    )
-    predicted = predictions(model, cases)
-    write_whole(output, predictions_csv(sheet, predicted))
+    write(model, sheet, output, arguments)
 
-    say(report.predicted(predicted["prediction"], y, model, arguments), "")
-    say(report.written(len(cases), output))
+
+def write(model: Any, sheet: Any, output: Path, arguments: Namespace) -> None:
+    """Write the file of predictions, and say how the model did if the sheet has the classes."""
+    from learnkit.assessing import classify
+    from learnkit.cli import report
+    from learnkit.core.arithmetic import plural
+    from learnkit.core.writing import write_whole
+
+    new = classify(model, sheet, unknown=arguments.unknown, decimal=arguments.decimal)
+    write_whole(output, new.csv())
+    say(f"Predicted {model.target_}: {report.tally(new.table['prediction'])}", "")
+    if new.verdict:
+        title = f"Accuracy on the {plural(new.y.count(), 'row')} whose class is given"
+        doubts = new.verdict.doubts(model.class_weight is not None)
+        say(report.results(title, new.verdict, doubts, arguments), "")
+    say(f"Wrote {plural(len(new.table), 'row')} with their predictions to {output}.")
+    if new.remark:
+        say(f"{new.remark} learnkit fit measures it, unless it is given --cv 0.")

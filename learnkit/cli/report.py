@@ -1,133 +1,114 @@
-"""What `learnkit fit` prints around the model."""
+"""What `learnkit fit` and `predict` print around the model."""
 
 from argparse import Namespace
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterable, Sequence
+from textwrap import shorten
 
-import numpy as np
 import pandas as pd
 
-from learnkit.assessing.validation import Verdict, fold_predictions, splitter
+from learnkit.assessing import SELDOM, Assessment
+from learnkit.assessing.validation import Verdict
 from learnkit.cli.flags import in_flags
 from learnkit.cli.terminal import visible
 from learnkit.core.arithmetic import exact, plural
-from learnkit.core.new_cases import check_labels
-from learnkit.core.progress import watch
+from learnkit.core.messages import Message
 
 WIDTH = 100  # characters
-MISTAKES_LISTED = 10
+MOST_MISTAKES, MOST_RULES = 10, 20
 
 
 def columns(X: pd.DataFrame, y: pd.Series) -> str:
     """The size of a table, and each column's kind, unknowns and values."""
-    rows = [("column", "kind", "unknown", "values")]
+    rows = [["column", "kind", "unknown", "values"]]
     for name, column in X.items():
-        kind = "numeric" if column.dtype.kind == "f" else "symbolic"
-        kind = "ordered" if getattr(column.dtype, "ordered", False) else kind
-        rows.append((str(name), kind, f"{column.isna().mean():.1%}", _values(column)))
-    rows.append((str(y.name), "class", "", _values(y, counts=True)))
-    names = [visible(row[0]).replace("\n", " ") for row in rows]
-    width = max(map(len, names))
-    lines = [
-        f"{name:{width}}  {kind:8}  {share:>7}  {values}".replace("\n", " ").rstrip()
-        for name, (_, kind, share, values) in zip(names, rows, strict=True)
-    ]
+        kind = "ordered" if getattr(column.dtype, "ordered", False) else "symbolic"
+        values = _few(map(str, column.dropna().sort_values().unique()))
+        if column.dtype.kind == "f":
+            kind, values = "numeric", f"{exact(column.min())} to {exact(column.max())}"
+        rows.append([str(name), kind, f"{column.isna().mean():.1%}", values])
     unknown = X.isna().to_numpy()
-    head = (
+    return (
         f"{plural(len(X), 'row')} and {plural(X.shape[1], 'attribute')}; "
-        f"{unknown.mean():.1%} of the cells are unknown ({unknown.sum()} of {unknown.size})"
+        f"{unknown.mean():.1%} of the cells are unknown ({unknown.sum()} of {unknown.size})\n\n"
+    ) + _table([*rows, [str(y.name), "class", "", tally(y)]], left=(0, 1, 3))
+
+
+def tally(labels: pd.Series) -> str:
+    """The classes with their counts."""
+    return _few(f"{label} ({n})" for label, n in labels.value_counts().sort_index().items())
+
+
+def assessed(assessment: Assessment, arguments: Namespace) -> str:
+    """How the learner and each of its rules do on unseen rows."""
+    title = "Accuracy on unseen rows: {:.1%}, with a 95% interval of {:.1%} to {:.1%}\nBy {}"
+    title = title.format(assessment.accuracy, *assessment.interval, assessment.method)
+    text = results(title, assessment.verdict, assessment.doubts, arguments)
+    if assessment.rules.empty:
+        return text
+    rows = [["right", "returns", "", "rule"]]
+    for rule in assessment.rules[:MOST_RULES].itertuples():
+        mark = "seldom" if rule.returns < SELDOM else ""
+        rows.append(
+            [f"{rule.right:.0f} of {rule.rows:.0f}", f"{rule.returns:.0%}", mark, rule.text]
+        )
+    return (
+        f"{text}\n\nHow {len(rows) - 1} of the {len(assessment.rules)} rules hold on unseen rows, "
+        f"and in how many folds they return\n{_table(rows, left=(3,))}"
     )
-    return "\n".join([head, "", *lines])
 
 
-def _values(column: pd.Series, counts: bool = False, room: int = 48) -> str:
-    if column.dtype.kind == "f":
-        return f"{exact(column.min())} to {exact(column.max())}" if column.count() else ""
-    tally = column.value_counts().sort_index()
-    words = [f"{value} ({n})" if counts else str(value) for value, n in tally.items()]
-    fitting = max(int((np.cumsum([len(word) + 2 for word in words]) <= room).sum()), 1)
-    more = f" and {len(words) - fitting} more" if len(words) > fitting else ""
-    return ", ".join(words[:fitting]) + more
-
-
-def validation(learner: Any, X: pd.DataFrame, y: pd.Series, arguments: Namespace) -> str:
-    """How the learner does on each row while that row is left out."""
-    predicted = np.empty(len(y), dtype=object)
-    try:
-        folds = splitter(y, arguments.cv, arguments.seed)
-        with watch("Validating", folds.n_splits) as bar:
-            for rows, labels in fold_predictions(learner, X, y, folds):
-                predicted[rows] = labels
-                bar.update()
-    except ValueError as error:  # the model stands, though a fold may be too small for it
-        return f"Accuracy was not measured. {in_flags(error, arguments)}"
-    title = f"Accuracy on unseen rows, by {folds.n_splits}-fold cross-validation"
-    return _results(title, Verdict.of(y, predicted), learner, arguments)
-
-
-def predicted(labels: pd.Series, y: pd.Series | None, model: Any, arguments: Namespace) -> str:
-    """How many rows got each class and, where their true class is known, how well the model did."""
-    counts = f"Predicted {model.target_}: {_values(labels.astype(str), counts=True)}"
-    if y is None or not y.count():
-        return counts
-    known = y.notna()
-    truth, classes = y[known].astype(str), list(map(str, model.classes_))
-    check_labels(truth.tolist(), classes, model.profile_)
-    title = f"Accuracy on the {plural(len(truth), 'row')} whose class is given"
-    verdict = Verdict.of(truth, labels[known].astype(str))
-    return f"{counts}\n\n{_results(title, verdict, model, arguments)}"
-
-
-def written(rows: int, output: Path) -> str:
-    """The last line of a command that has written predictions."""
-    return f"Wrote {plural(rows, 'row')} with their predictions to {output}."
-
-
-def _results(title: str, verdict: Verdict, learner: Any, arguments: Namespace) -> str:
+def results(title: str, verdict: Verdict, doubts: list[Message], arguments: Namespace) -> str:
     """Accuracy beside the baseline, the results for each class, and any doubts."""
     scores = [
         ["", "accuracy", "balanced accuracy"],
-        ["this learner", _percent(verdict.accuracy), _percent(verdict.balanced_accuracy)],
-        ["majority class", _percent(verdict.baseline), _percent(verdict.balanced_baseline)],
+        ["this learner", f"{verdict.accuracy:.1%}", f"{verdict.balanced_accuracy:.1%}"],
+        ["majority class", f"{verdict.baseline:.1%}", f"{verdict.balanced_baseline:.1%}"],
     ]
-    doubts = verdict.doubts(weighted=getattr(learner, "class_weight", None) is not None)
-    parts = [[title, *_table(scores)], _classes(verdict), [in_flags(d, arguments) for d in doubts]]
-    return "\n\n".join("\n".join(lines) for lines in parts if lines)
-
-
-def _classes(verdict: Verdict) -> list[str]:
-    """The confusion matrix with recall and precision. If it is too wide, its largest mistakes."""
-    confusion = verdict.confusion.rename(index=str, columns=str)
-    measures = [["true class", "rows", "recall", "precision"]] + [
-        [str(label), f"{row.rows:,.0f}", _percent(row.recall), _percent(row.precision)]
-        for label, row in verdict.by_class.iterrows()
+    rows = [
+        [
+            "true class",
+            "rows",
+            "recall",
+            "precision",
+            "| predicted as",
+            *map(str, verdict.confusion),
+        ]
     ]
-    counts = [list(confusion.columns), *([f"{n:,}" for n in row] for row in confusion.to_numpy())]
-    key = [
-        "Recall is the share of a class's rows that are found.",
-        "Precision is the share of its predictions that are right.",
-        "Balanced accuracy is the mean of the recalls.",
-    ]
-    whole = _table([[*a, "|", *b] for a, b in zip(measures, counts, strict=True)])
-    if len(whole[0]) <= WIDTH:
-        return [" " * len(_table(measures)[0]) + "  |  predicted as", *whole, *key]
-    cells = np.argwhere((confusion.to_numpy() > 0) & ~np.eye(len(confusion), dtype=bool))
-    largest = sorted(cells.tolist(), key=lambda cell: -confusion.iat[*cell])[:MISTAKES_LISTED]
-    mistakes = [
-        [f"{confusion.index[i]} predicted as {confusion.index[j]}", f"{confusion.iat[i, j]:,}"]
-        for i, j in largest
-    ]
-    listing = ["", "The most common mistakes", *_table(mistakes)] if mistakes else []
-    return [*_table(measures), *key, *listing]
+    for label, (n, _, *shares) in verdict.by_class.iterrows():
+        counts = (f"{count:,.0f}" for count in verdict.confusion.loc[label])
+        rows.append(
+            [
+                str(label),
+                f"{n:,.0f}",
+                *(f"{x:.1%}".replace("nan%", "-") for x in shares),
+                "|",
+                *counts,
+            ]
+        )
+    classes = _table(rows, left=(0, 4))
+    if classes.index("\n") > WIDTH:
+        mistakes = verdict.mistakes[:MOST_MISTAKES].items()
+        listing = [[f"{true} predicted as {said}", f"{n:,.0f}"] for (true, said), n in mistakes]
+        classes = (
+            f"{_table([row[:4] for row in rows])}\n\nThe most common mistakes\n{_table(listing)}"
+        )
+    key = (
+        "Recall is the share of a class's rows that are found.\n"
+        "Precision is the share of its predictions that are right.\n"
+        "Balanced accuracy is the mean of the recalls."
+    )
+    return "\n\n".join(
+        [title, _table(scores), classes, key, *(in_flags(d, arguments) for d in doubts)]
+    )
 
 
-def _percent(share: float) -> str:
-    return "-" if np.isnan(share) else f"{share:.1%}"
+def _few(words: Iterable[str]) -> str:
+    return shorten(", ".join(words), WIDTH // 2, placeholder=" ...")
 
 
-def _table(rows: Sequence[Sequence[str]]) -> list[str]:
-    """Indented lines, with the first column set to the left and the others to the right."""
+def _table(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> str:
+    """Indented lines. The columns in `left` are set to the left, and the others to the right."""
     rows = [[visible(cell).replace("\n", " ") for cell in row] for row in rows]
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return ["  ".join(["", row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    line = "".join(f"  {{:{'<' if j in left else '>'}{width}}}" for j, width in enumerate(widths))
+    return "\n".join(line.format(*row).rstrip() for row in rows)

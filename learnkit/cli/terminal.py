@@ -31,11 +31,6 @@ def tell(message: str) -> None:
     tqdm.write("learnkit: " + visible(message).replace("\n", " "), file=sys.stderr)
 
 
-def is_read() -> bool:
-    """Whether anybody still reads the results."""
-    return not getattr(sys.stdout, "abandoned", False)
-
-
 @contextmanager
 def forgiving_streams() -> Iterator[None]:
     """Let no failure to print keep a command from writing its files."""
@@ -60,7 +55,7 @@ class _Forgiving:
     """A stream that goes silent when its reader leaves, as `head` does."""
 
     def __init__(self, stream: TextIO) -> None:
-        self.stream, self.abandoned = stream, False
+        self.stream = stream
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.stream, name)
@@ -82,4 +77,3 @@ class _Forgiving:
             if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows gives the second
                 raise
             os.dup2(os.open(os.devnull, os.O_WRONLY), self.stream.fileno())
-            self.abandoned = True

@@ -1,5 +1,6 @@
 """`learnkit trace`: a fit as a player in one HTML file."""
 
+import re
 from argparse import Namespace
 from typing import Any
 
@@ -24,18 +25,22 @@ def add_parser(subparsers: Any) -> None:
         epilog=EXAMPLES,
     )
     options.add_options(parser)
-    parser.add_argument("-o", "--output", metavar="HTML", help="default: FILE-trace.html, here")
+    parser.add_argument("-o", "--output", metavar="HTML", help="a file or a folder (default: here)")
     parser.set_defaults(run=run)
 
 
 def run(arguments: Namespace) -> None:
     """Trace and save."""
-    from learnkit.views.kit.export import SUFFIXES
-
     learner, file = options.learner(arguments), options.data_file(arguments)
-    output = options.output_file(arguments.output, f"{file.stem}-trace.html", file)
-    if output.suffix.lower() not in SUFFIXES:
-        raise ValueError(f"A trace is a web page. End the name {output.name!r} in .html.")
+    output = options.page_file(arguments.output, f"{file.stem}-{_name(arguments)}.html", file)
     steps = lk.trace(learner, *options.examples(arguments))
     lk.save_html(steps, output)
     say(f"Wrote a trace of {len(steps):,} steps to {output}. Open it in a browser.")
+
+
+def _name(arguments: Namespace) -> str:
+    """A name for each learner, such as tree-package-rsf-trace, so that none replaces another."""
+    given = ((name, vars(arguments)[name]) for name in [*options.OF_LEARNER, "seed"])
+    words = [name if value is True else f"{name} {value}" for name, value in given if value]
+    kind = arguments.learner.replace("rules", "")
+    return "-".join(re.findall(r"[^\W_]+", f"{kind} {words} trace"))

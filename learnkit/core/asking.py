@@ -12,7 +12,6 @@ from scipy.special import softmax
 
 from learnkit.core import finding
 from learnkit.core.arithmetic import Floats, first_max
-from learnkit.core.messages import quietly
 from learnkit.core.table import Table
 
 if TYPE_CHECKING:
@@ -62,7 +61,7 @@ class Asking:
         1   outlook  overcast        yes
         2   outlook     rainy        yes
         """
-        changes = nearest(single_changes(self, self._case(row)))
+        changes = finding.nearest(finding.single_changes(self, self._case(row)))
         return changes[["attribute", "value", "prediction"]].reset_index(drop=True)
 
     def chances(self: Learner, X: Any) -> pd.DataFrame:
@@ -126,39 +125,6 @@ class Asking:
         if len(case) != 1:
             raise ValueError(f"Give one row, such as X.iloc[0], and not {len(case)}.")
         return case
-
-
-def single_changes(model: Learner, case: pd.DataFrame) -> pd.DataFrame:
-    """A line for each piece of each attribute: the class that one case would get there."""
-    cells, lines = model._cells(case)[0], []
-    for a, pieces in ((pieces.column, pieces) for pieces in model.pieces_):
-        attribute, now = model.attributes_[a], cells[a]
-        for j, value in enumerate(pieces.values(attribute, now).tolist()):
-            if np.isnan(now):
-                distance = -pieces.rows[j] / max(sum(pieces.rows), 1)
-            elif attribute.values:
-                distance = abs(j - now) / len(pieces.rows) if attribute.ordered else 1
-            else:
-                distance = abs(value - now) / (abs(value) + abs(now) or 1)
-            lines.append((attribute.name, value, a, j, attribute.numeric, distance))
-    names = ["attribute", "value", "column", "piece", "numeric", "distance"]
-    changes = pd.DataFrame(lines, columns=names, dtype=object)
-    with quietly():
-        own, *others = first_max(model._classify(changed(case, changes)))
-    return changes.assign(prediction=model.classes_[others], other=np.not_equal(others, own))
-
-
-def changed(case: pd.DataFrame, changes: pd.DataFrame) -> pd.DataFrame:
-    """The case itself, and then a copy of it with each change."""
-    cells = case.to_numpy(object).repeat(len(changes) + 1, axis=0)
-    cells[np.arange(1, len(cells)), changes["column"].to_numpy(int)] = changes["value"]
-    return pd.DataFrame(cells, columns=case.columns).infer_objects()
-
-
-def nearest(changes: pd.DataFrame) -> pd.DataFrame:
-    """Those that give another class, in order. Of a number, only the nearest for each class."""
-    changes = changes[changes["other"]].sort_values("distance", kind="stable")
-    return changes[~changes.duplicated(["column", "prediction"]) | ~changes["numeric"].astype(bool)]
 
 
 def evidence(votes: Floats) -> Floats:

@@ -2,11 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from learnkit.core.arithmetic import exact
 from learnkit.core.display import still
+from learnkit.core.finding import changed, nearest, single_changes, to_find_out
+from learnkit.core.messages import listed, quietly
+
+MOST_UNKNOWNS = 2  # that get sentences of their own
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +42,7 @@ class Reason:
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """A `prediction`, its probabilities `proba` by class, and the `reasons` for it."""
+    """A `prediction`, each class's share of the vote as `proba`, and the `reasons` for it."""
 
     prediction: Any
     proba: pd.Series
@@ -43,9 +50,85 @@ class Explanation:
     row: pd.Series
     model: Any
 
+    @property
+    def sureness(self) -> str:
+        """The share of the vote and, if it was measured, the probability."""
+        words = f"with {self.proba.max():.0%} of the vote"
+        if self.model.calibration_:
+            with quietly():
+                chance = self.model.chances(self._case).iloc[0][self.prediction]
+            words += f"; its probability is {chance:.2f}, as measured on unseen rows"
+        return words
+
+    @cached_property
+    def changes(self) -> pd.DataFrame:
+        """The class that the row would get with each single change."""
+        return single_changes(self.model, self._case)
+
+    @cached_property
+    def unknowns(self) -> list[str]:
+        """Sentences on the unknown cells that are worth finding out, the most useful first."""
+        sentences, others = [], []
+        for name in to_find_out(self.model, self._case)[0]:
+            changes = self.changes[self.changes["attribute"] == name]
+            if changes["other"].any() and len(sentences) < MOST_UNKNOWNS:
+                sentences.append(self._if_known(changes))
+            else:
+                others.append(str(name))
+        if others:
+            together = "also" if sentences else "together"
+            sentences.append(
+                f"The class depends on these unknown cells {together}: {', '.join(others)}."
+            )
+        return sentences
+
+    @cached_property
+    def near_miss(self) -> str:
+        """The nearest change of a known cell that makes a rule for another class fire."""
+        changes = nearest(self.changes).query("distance > 0")
+        if changes.empty:
+            return ""
+        lines = self.model.deciders(changed(self._case, changes))
+        wanted = np.r_[[None], changes["prediction"].astype(object)][lines["position"]]
+        new = ~lines["rule"].isin([*lines["rule"][lines["position"] == 0], "default"])
+        fired = lines[new & (lines["class"] == wanted) & lines["text"].str.startswith("IF")]
+        at, rule = 0, ""
+        for line in fired[:1].itertuples():
+            number = f"Rule {line.rule}" if hasattr(self.model, "rules_") else "This rule"
+            at, rule = line.position - 1, f" {number} nearly fired: {line.text}"
+        name, value, label = changes.iloc[at][["attribute", "value", "prediction"]]
+        was, value = (exact(v) if isinstance(v, float) else v for v in (self.row[name], value))
+        return f"If {name} were {value} and not {was}, the class would be {label}.{rule}"
+
+    @cached_property
+    def _case(self) -> pd.DataFrame:
+        return self.model._case(self.row)
+
+    def _if_known(self, changes: pd.DataFrame) -> str:
+        """The two likeliest ways in which one unknown cell would give another class."""
+        pieces, labels = changes["pieces"].iloc[0], changes["prediction"]
+        # Neighbouring intervals with one class are joined, and so are all symbols with one class.
+        runs = labels.ne(labels.shift()).cumsum() if pieces.cuts else labels
+        ways = [way for _, way in changes[changes["other"]].groupby(runs)]
+        words = [f"{self.model._why_unknown(self._case, pieces.column)}."]
+        for way in sorted(ways, key=lambda way: -way["share"].sum())[:2]:
+            first, last = way["piece"].iloc[[0, -1]]
+            bounds = [f"above {exact(pieces.cuts[first - 1])}"] if pieces.cuts and first else []
+            bounds += [f"up to {exact(cut)}" for cut in pieces.cuts[last : last + 1]]
+            where = " and ".join(bounds).capitalize() or f"With {listed(way['value'])}"
+            if len(way) == len(changes):
+                where = "With any known value"
+            share = (
+                f"; {way['share'].sum():.0%} of the training rows are there"
+                if any(pieces.rows)
+                else ""
+            )
+            words.append(f"{where} the class would be {way['prediction'].iloc[0]}{share}.")
+        return " ".join(words)
+
     def __str__(self) -> str:
-        head = f"{self.proba.name} = {self.prediction}, with probability {self.proba.max():.2f}"
-        return "\n".join([head, *map(str, self.reasons)])
+        head = f"{self.proba.name} = {self.prediction}, {self.sureness}"
+        return "\n".join([head, *self.unknowns, *map(str, self.reasons), self.near_miss]).rstrip()
 
     __repr__ = __str__
 

@@ -17,7 +17,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from learnkit.core.arithmetic import Floats, Ints, first_max, proportions
-from learnkit.core.messages import quietly
 from learnkit.core.table import Attribute
 
 if TYPE_CHECKING:
@@ -102,8 +101,7 @@ def votes_of_trials(model: Learner, cases: pd.DataFrame, rows: Ints, chosen: Int
             values = pieces.values(model.attributes_[pieces.column])[piece]
             own = trials.iloc[:, pieces.column]
             trials.isetitem(pieces.column, np.where(piece == KEEP, own, values))
-    with quietly():
-        return model._classify(trials)
+    return model._classify(trials)
 
 
 Options = dict[int, list[int]]  # for some of `model.pieces_`, by position, the pieces to try
@@ -186,3 +184,38 @@ def _plan(options: Options, width: int, together: bool) -> Ints:
     chosen = np.full((len(pieces) + 1, width), KEEP)
     chosen[np.arange(1, len(chosen)), columns] = pieces
     return chosen
+
+
+def single_changes(model: Learner, case: pd.DataFrame) -> pd.DataFrame:
+    """A line for each piece of each attribute: the class that one case would get there."""
+    cells, lines = model._cells(case)[0], []
+    for pieces in model.pieces_:
+        attribute, now = model.attributes_[pieces.column], cells[pieces.column]
+        shares = proportions(np.array(pieces.rows))
+        for j, value in enumerate(pieces.values(attribute, now).tolist()):
+            if np.isnan(now):
+                distance = -shares[j]
+            elif attribute.values:
+                distance = abs(j - now) / len(shares) if attribute.ordered else 1
+            else:
+                distance = abs(value - now) / (abs(value) + abs(now) or 1)
+            lines.append((attribute.name, value, pieces, j, shares[j], attribute.numeric, distance))
+    names = ["attribute", "value", "pieces", "piece", "share", "numeric", "distance"]
+    changes = pd.DataFrame(lines, columns=names, dtype=object)
+    own, *others = first_max(model._classify(changed(case, changes)))
+    return changes.assign(prediction=model.classes_[others], other=np.not_equal(others, own))
+
+
+def changed(case: pd.DataFrame, changes: pd.DataFrame) -> pd.DataFrame:
+    """The case itself, and then a copy of it with each change."""
+    cells = case.to_numpy(object).repeat(len(changes) + 1, axis=0)
+    cells[np.arange(1, len(cells)), case.columns.get_indexer(changes["attribute"])] = changes[
+        "value"
+    ]
+    return pd.DataFrame(cells, columns=case.columns).infer_objects()
+
+
+def nearest(changes: pd.DataFrame) -> pd.DataFrame:
+    """Those that give another class, in order. Of a number, only the nearest for each class."""
+    changes = changes[changes["other"]].sort_values("distance", kind="stable")
+    return changes[~(changes.duplicated(["attribute", "prediction"]) & changes["numeric"])]

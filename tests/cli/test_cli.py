@@ -5,6 +5,7 @@ import sys
 import threading
 
 import numpy as np
+import pandas as pd
 import pytest
 from file_writers import separated, workbook
 from sklearn.dummy import DummyClassifier
@@ -50,12 +51,12 @@ def test_fit_prints_kinds_unknowns_and_the_model(run):
     assert "20.0% of the cells are unknown (2 of 10)" in out
     assert ["größe", "numeric", "20.0%", "1.5", "to", "9.5"] in lines
     assert ["=zone", "symbolic", "20.0%", "=1+1,", "@b"] in lines
-    assert str(lk.CN4().fit(*lk.read("mine.csv", ignore="id"))) in out
+    assert str(lk.CN4(prune=True).fit(*lk.read("mine.csv", ignore="id"))) in out
     assert err == ""
 
 
 def test_accuracy_agrees_with_scikit_learn(run):
-    out, _ = run("fit contact-lenses --cv 99 --learner tree")
+    out, _ = run("fit contact-lenses --cv 99 --learner tree --no-prune")
     X, y = lk.load("contact-lenses")
     assert "24-fold" in out
     for name, learner in [("this learner", lk.DecisionTree()), ("class", DummyClassifier())]:
@@ -66,21 +67,28 @@ def test_accuracy_agrees_with_scikit_learn(run):
 @pytest.mark.parametrize(
     ("data", "options", "learner"),
     [
-        ("breast-cancer", "-l tree --prune", lambda: lk.DecisionTree(prune=True)),
-        ("labor", "-l tree --package icc", lambda: lk.DecisionTree("icc")),
-        ("labor", "--routine random --seed 3", lambda: lk.CN4("random", random_state=3)),
+        ("breast-cancer", "-l tree", lambda: lk.DecisionTree(prune=True)),
+        ("labor", "--no-prune", lambda: lk.CN4()),
+        ("labor", "--star-size 2 --prune", lambda: lk.CN4(star_size=2, prune=True)),
+        ("labor", "--significance 0.05", lambda: lk.CN4(significance=0.05)),
+        ("labor", "-l tree --package icc --no-prune", lambda: lk.DecisionTree("icc")),
+        (
+            "labor",
+            "--routine random --seed 3",
+            lambda: lk.CN4("random", prune=True, random_state=3),
+        ),
         (
             "labor",
             "--ordered --evaluation entropy --star-size 1 --significance 0.01",
             lambda: lk.CN4("missing", True, "entropy", 1, significance=0.01),
         ),
-        ("labor", "-l tree --max-depth 1", lambda: lk.DecisionTree(max_depth=1)),
-        ("labor", "--routine neighbours", lambda: lk.CN4("neighbours")),
-        ("labor", "--class-weight balanced", lambda: lk.CN4(class_weight="balanced")),
+        ("labor", "-l tree --max-depth 1", lambda: lk.DecisionTree(max_depth=1, prune=True)),
+        ("labor", "--routine neighbours", lambda: lk.CN4("neighbours", prune=True)),
+        ("labor", "--class-weight balanced", lambda: lk.CN4(prune=True, class_weight="balanced")),
         (
             "labor",
             "-l tree --class-weight bad=5,good=1",
-            lambda: lk.DecisionTree(class_weight={"bad": 5}),
+            lambda: lk.DecisionTree(prune=True, class_weight={"bad": 5}),
         ),
         pytest.param(
             "weather-nominal",
@@ -90,7 +98,7 @@ def test_accuracy_agrees_with_scikit_learn(run):
         ),
         (
             "weather-nominal",
-            "-l combiner --meta vote --folds 2",
+            "-l combiner --meta vote --folds 2 --no-prune",
             lambda: lk.MetaCombiner(None, "vote", 2),
         ),
     ],
@@ -122,21 +130,59 @@ def test_a_warning_is_one_line_and_comes_once_and_escapes_stay_text(run, folder)
 def test_predictions_keep_every_row_and_run_no_formula(run, folder):
     new = [["prediction", "=zone", "GRÖSSE"], ["+cmd", "=1+1", -1.5], ["x", "", 9], ["y", "?", ""]]
     (folder / "new.csv").write_text(separated(new), encoding="utf-8", newline="")
-    run("fit mine.csv --ignore id --predict new.csv --cv 0")
+    run("fit mine.csv --ignore id --predict new.csv --cv 0 --no-prune")
     with (folder / "new-predictions.csv").open(encoding="utf-8-sig", newline="") as file:
         header, *rows = csv.reader(file)
-    assert header == ["prediction", "'=zone", "GRÖSSE", "prediction_new", "probability", "reason"]
+    assert header[:4] == ["prediction", "'=zone", "GRÖSSE", "prediction_new"]
+    assert header[4:] == ["probability", "votes", "to_find_out", "reason"]
     assert [row[:4] for row in rows[:2]] == [["'+cmd", "'=1+1", "-1.5", "'-a"], ["x", "", "9", "b"]]
     model = lk.CN4().fit(*lk.read("mine.csv", ignore="id"))
     best = model.predict_proba(lk.read("new.csv", like=model)[0]).max(axis=1)
-    np.testing.assert_allclose([float(row[4]) for row in rows], best, atol=1e-4)
-    assert "größe > 5.5" in rows[1][5]
+    np.testing.assert_allclose([float(row[5]) for row in rows], best, atol=1e-4)
+    assert "größe > 5.5" in rows[1][7]
 
 
-def test_a_long_table_gets_the_advice_to_prune(run, monkeypatch):
-    monkeypatch.setattr("learnkit.cli.fit.LONG_TABLE", 4)
-    assert "--prune" in run("fit mine.csv --cv 0").err
-    assert run("fit mine.csv --cv 0 --prune").err == ""
+def test_a_probability_is_the_measured_chance_or_is_empty_with_a_reason(run, folder):
+    X, y = lk.load("breast-cancer")
+    X[:40].assign(**{"deg-malig": None}).to_csv("new.csv", index=False)
+    run(f"fit breast-cancer --class-weight {y.value_counts().idxmin()}=5 --save m.json")
+    out, _ = run("predict m.json new.csv")
+    written = pd.read_csv("new-predictions.csv", keep_default_na=False)
+    learner = lk.CN4(prune=True, class_weight={y.value_counts().idxmin(): 5})
+    expected = lk.predictions(lk.assess(learner, X, y), lk.read("new.csv", like=X)[0])
+    assert "is empty" not in out and written["to_find_out"].str.contains("deg-malig").any()
+    pd.testing.assert_frame_equal(written[expected.columns], expected, atol=1e-4, check_dtype=False)
+
+    run("fit breast-cancer --cv 0 --save m.json")
+    assert run("predict m.json new.csv").out.count("probability is empty") == 1
+    assert pd.read_csv("new-predictions.csv")["probability"].isna().all()
+
+
+def test_fit_prints_the_interval_marks_rules_and_writes_the_report(run, folder):
+    out, _ = run("fit labor --html pages/")
+    assessment = lk.assess(lk.CN4(prune=True), *lk.load("labor"))
+    assert "interval of {:.1%} to {:.1%}".format(*assessment.interval) in out
+    marked = [line.split("seldom")[1].strip() for line in out.splitlines() if "seldom" in line]
+    assert marked == assessment.rules.query("returns < 0.5")["text"].tolist() != []
+    expected = lk.save_html(assessment, "expected.html").read_bytes()
+    assert (folder / "pages" / "labor-report.html").read_bytes() == expected
+
+
+def test_a_model_stands_though_a_fold_is_too_small_for_it(run, folder):
+    out, _ = run("fit mine.csv -l combiner --folds 5 --save m.json")
+    assert "Accuracy was not measured. --folds 5 is not valid" in out
+    assert lk.load_model("m.json").folds_ == 5
+
+
+def test_traces_go_into_a_folder_under_a_name_for_each_learner(run, folder):
+    for options in ("", "--routine common", "-l tree", "-l tree --package rcf --prune"):
+        run(f"trace mine.csv -o results/ {options}")
+    assert sorted(file.name for file in (folder / "results").iterdir()) == [
+        "mine-routine-common-trace.html",
+        "mine-trace.html",
+        "mine-tree-package-rcf-prune-trace.html",
+        "mine-tree-trace.html",
+    ]
 
 
 def test_each_class_gets_its_results_and_a_missed_one_is_named(run, folder):
@@ -163,7 +209,7 @@ def test_reading_options_reach_both_files_and_messages_name_flags(run, folder):
     (folder / "r.csv").write_text("zone,size,n,k\nNA,S,NA,p\nEU,M,1,p\nEU,L,2,q\nNA,XL,-9,q\n")
     (folder / "new.csv").write_text("zone,size,n\nNA,-9,-9\nEU,XL,1\n")
     assert "use --literal zone." in run("fit r.csv --cv 0").err
-    options = "--literal zone --order size=S,M,L,XL --unknown=-9"
+    options = "--literal zone --order size=S,M,L,XL --unknown=-9 --no-prune"
     out, err = run(f"fit r.csv {options} --cv 0 --predict new.csv")
     assert ["size", "ordered", "0.0%", "S,", "M,", "L,", "XL"] in map(str.split, out.splitlines())
     assert "IF size > M THEN k = q" in out and err == ""
@@ -171,18 +217,20 @@ def test_reading_options_reach_both_files_and_messages_name_flags(run, folder):
 
 def test_predictions_are_written_in_the_style_of_their_file(run, folder):
     (folder / "new.csv").write_text("größe;=zone\n1,5;@b\n9;\n", encoding="utf-8")
-    run("fit mine.csv --ignore id --predict new.csv --cv 0 -l tree")
+    run("fit mine.csv --ignore id --predict new.csv --cv 0 -l tree --no-prune")
     with (folder / "new-predictions.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.reader(file, delimiter=";"))
     assert [row[:3] for row in rows[1:]] == [["1,5", "'@b", "'-a"], ["9", "", "b"]]
-    assert rows[1][3] == "1,0000"
+    assert rows[1][3:5] == ["", "1,0000"]
 
 
-@pytest.mark.parametrize("learner", ["rules", "tree", "combiner --folds 2 --meta weighted"])
+@pytest.mark.parametrize(
+    "learner", ["rules", "tree", "combiner --folds 2 --meta weighted --no-prune"]
+)
 def test_a_saved_model_reads_and_predicts_as_the_fit_did(run, folder, learner):
     (folder / "old.csv").write_text("p:S:1\np:M:-9\nq:L:3\nq:XL:4\np:S:2\nq:-9:5\n")
     (folder / "new.csv").write_text("XL:-9\n-9:1\n")
-    options = "--no-header -t 0 --separator : --unknown=-9 --order 1=S,M,L,XL --cv 0"
+    options = "--no-header -t 0 --separator : --unknown=-9 --order 1=S,M,L,XL --cv 2"
     run(f"fit old.csv {options} -l {learner} --save m.json --predict new.csv -o first.csv")
     out, err = run("predict m.json new.csv")
     assert (folder / "new-predictions.csv").read_bytes() == (folder / "first.csv").read_bytes()
@@ -264,7 +312,7 @@ def test_a_windows_console_gets_a_minus_for_a_minus(folder, monkeypatch):
 @pytest.mark.parametrize(
     ("options", "advice"),
     [
-        ("--routine fraction", "--prune, --star-size 1, --routine missing, --cv 0, a file"),
+        ("--routine fraction --no-prune", "--prune, --routine missing, --cv 0, a file"),
         ("-l tree --package rsf --cv 0", "--max-depth 4, --package rff, a file"),
         ("-l combiner --base modern --cv 0", "--folds 2, a file"),
     ],
@@ -292,7 +340,7 @@ def test_trace_writes_the_player(run, folder):
     steps = lk.trace(lk.CN4(ordered=True), *lk.load("weather-nominal"))
     assert f"{len(steps)} steps" in out
     expected = lk.save_html(steps, folder / "expected.html").read_bytes()
-    assert (folder / "weather-nominal-trace.html").read_bytes() == expected
+    assert (folder / "weather-nominal-ordered-trace.html").read_bytes() == expected
 
 
 @pytest.mark.parametrize(
@@ -331,6 +379,8 @@ def test_no_input_is_overwritten(run, folder, command):
         ("predict mine.csv mine.csv", 1, "not a learnkit model"),
         ("trace mine.csv -o tree.png", 1, "End the name 'tree.png' in .html"),
         ("fit mine.csv --cv 1", 1, "--cv 1"),
+        ("fit mine.csv --cv 0 --html a.html", 1, "--cv 0 measures nothing"),
+        ("fit mine.csv --html a.pdf", 1, "End the name 'a.pdf' in .html"),
         ("fit mine.csv -o out.csv", 1, "needs --predict"),
         ("fit labor --predict mine.csv", 1, "lacks the training columns 'duration'"),
         ("trace mine.csv -o no/where.html", 1, "no folder 'no'"),

@@ -1,1 +1,3 @@
 """Pictures of how good a model is."""
+
+from learnkit.views.assessing import page  # noqa: F401

@@ -31,8 +31,8 @@ def confusion_table(
     def cell(r: int, c: int) -> Markup:
         count, change = counts[r, c], counts[r, c] - earlier[r, c]
         moved = change != 0 and el("b", f"({change:+,})".replace("-", "−"), " ")
-        tone = count > 0 and ("lk-good" if r == c else "lk-bad")
-        return el("td.lk-num", moved, f"{count:,}", cls=tone, data_cell=f"{r},{c}")
+        tone = count > 0.5 and ("lk-good" if r == c else "lk-bad")
+        return el("td.lk-num", moved, f"{count:,.0f}", cls=tone, data_cell=f"{r},{c}")
 
     recall, precision = ([*map(share_text, by_class[name])] for name in ("recall", "precision"))
     many = len(classes) > 3  # then the shares come first, where they need no scrolling

@@ -1,13 +1,13 @@
 """One prediction as a chain that opens level by level."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from learnkit.core.arithmetic import amount, plural
+from learnkit.core.arithmetic import amount
 from learnkit.core.explanation import Explanation, Reason
 from learnkit.rules.classifying import decision
 from learnkit.rules.model.fitted import Fired
@@ -16,36 +16,20 @@ from learnkit.views.kit.palette import chip, colour, glyph
 from learnkit.views.kit.pieces import (
     UNKNOWN,
     class_counts,
-    columns,
     data_table,
     disclosure,
     meter,
     muted,
     note,
-    panel,
-    stack,
-    table_row,
     value_text,
 )
-from learnkit.views.kit.registry import view
 from learnkit.views.rules.rule_tables import outweighed, rule_html
 
 MOST_CLASSES, MOST_CELLS = 5, 200
 
 
-@view.register
-def explanation_view(why: Explanation, pick: str = "") -> Markup:
-    """The prediction, the case, and the reasons that lead from one to the other."""
-    rows, unknown = min(len(why.row), 16), int(why.row.isna().sum())
-    about = "open a line to go down a level"
-    reasons = panel("Because", because(why), aside=about)
-    about = plural(unknown, "unknown cell") if unknown else "no unknown cell"
-    case = panel("The case", case_table(why.row), aside=about, height=21 * rows)
-    return stack(verdict(why), columns(reasons, case, widths=(64, 36), least=250))
-
-
 def verdict(why: Explanation) -> Markup:
-    """The predicted class, beside the probabilities of the likeliest classes."""
+    """The predicted class, beside the leading classes' shares of the vote."""
     classes, proba = why.proba.index.to_numpy(), why.proba.to_numpy()
     likeliest = sorted(np.argsort(-proba.round(9), kind="stable")[:MOST_CLASSES])
     rows = [
@@ -56,7 +40,7 @@ def verdict(why: Explanation) -> Markup:
     if (rest := 1 - proba[likeliest].sum()) > 1e-9:
         rows.append([muted("others"), meter(rest, width=150), percent(rest)])
     label = el("b", chip(classes.tolist().index(why.prediction), classes))
-    answer = el("div.lk-answer", muted(f"{why.proba.name} = "), label)
+    answer = el("div", el("div.lk-outcome", muted(f"{why.proba.name} = "), label), why.sureness)
     return el("div.lk-verdict", answer, el("div.lk-dense", data_table(None, rows, [2])))
 
 
@@ -70,7 +54,7 @@ def because(why: Explanation) -> Markup:
 
 
 def _total(fired: Sequence[Fired], voting: bool, classes: Any) -> Markup:
-    """How several rules add up to the probabilities, for the likeliest classes."""
+    """How several rules add up to the vote, for the leading classes."""
     own = fired[0].detail.treatment.classes
     votes = np.array([r.detail.tally if voting else decision(r.detail) for r in fired])
     shares = np.array([r.share for r in fired])
@@ -78,7 +62,7 @@ def _total(fired: Sequence[Fired], voting: bool, classes: Any) -> Markup:
 
     def row(r: int) -> list[Any]:
         terms = [
-            f"{amount(share)} × " * (amount(share) != "1") + amount(vote)
+            f"{amount(share)} × {amount(vote)}".removeprefix("1 × ")
             for share, vote in zip(shares, votes[:, r], strict=True)
             if vote > 0
         ]
@@ -93,9 +77,10 @@ def _total(fired: Sequence[Fired], voting: bool, classes: Any) -> Markup:
     return el("div.lk-votes", how, data_table(None, map(row, likeliest)))
 
 
-def case_table(row: pd.Series) -> Markup:
-    """A case as a line for each attribute."""
-    rows = (table_row([muted(str(a)), value_text(v)]) for a, v in row.iloc[:MOST_CELLS].items())
+def case_table(row: pd.Series, offers: Mapping[Any, Any] = {}) -> Markup:
+    """A case as a line for each attribute, with any other values that are on offer."""
+    cells = row.iloc[:MOST_CELLS].items()
+    rows = ([muted(str(a)), value_text(v), offers.get(a)] for a, v in cells)
     more = len(row) > MOST_CELLS and note(f"The first {MOST_CELLS} attributes are shown.")
     return el("div.lk-case", data_table(None, rows), more)
 
