@@ -63,6 +63,7 @@ class Holes:
     _rows: Ints
     _y: Ints | None  # None in classifying
     _luck: Callable[[], Floats]  # a number from [0, 1) for each cell of the table
+    notes: dict[Any, Any]  # for the routine's own use, shared by all the attributes of one table
 
     dropped: bool = False
     filling: Floats | None = None  # a coded value for each hole

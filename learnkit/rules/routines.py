@@ -1,5 +1,6 @@
 """Routines for unknown attribute values: Bruha's six, and one that looks at similar rows."""
 
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 from learnkit.core import progress
 from learnkit.core.arithmetic import TOLERANCE, Bools, Floats, first_max, median
 from learnkit.core.parameters import check_choice, check_number
-from learnkit.core.table import Table
+from learnkit.core.table import Attribute, Table
 from learnkit.rules.holes import Holes
 
 
@@ -179,34 +180,46 @@ class Neighbours(Routine):
         self.ranges = np.where([a.numeric for a in table.attributes] & (ranges > 0), ranges, 1)
 
     def learn(self, holes: Holes) -> None:
-        known = ~np.isnan(self.cells[:, holes.column])
-        rows, weights = np.asfortranarray(self.cells[known]), self.weights[known]
-        values, numeric = holes.frequencies.values, holes.attribute.numeric
-        _, value_of_row = np.unique(rows[:, holes.column], return_inverse=True)
-        filling: list[Any] = []
-        for case in holes.cells:
-            near = self.nearest(case, rows, weights)
-            votes = np.bincount(value_of_row[near], weights[near], len(values)).astype(float)
-            filling.append(median(values, votes) if numeric else values[first_max(votes)])
-            progress.tell(f"{len(filling)} of {len(holes)} holes of {holes.attribute.name}")
-        holes.fill(filling)
+        cases = holes.cells
+        for case in cases:
+            if case.tobytes() not in holes.notes:  # A row's holes are all filled at its first.
+                holes.notes[case.tobytes()] = self.filled(case, holes.attributes)
+                progress.tell(f"the neighbours of {len(holes.notes)} rows")
+        filling = [holes.notes[case.tobytes()][holes.column] for case in cases]
+        words = holes.attribute.values
+        holes.fill([words[int(code)] for code in filling] if words else filling)
 
     classify = learn
 
-    def nearest(self, case: Floats, rows: Floats, weights: Floats) -> Bools:
-        """The nearest rows until they weigh k, and any that tie with the last of them."""
+    def filled(self, case: Floats, attributes: Sequence[Attribute]) -> Floats:
+        """A case in which each hole has the median, or the most common value, of its neighbours."""
+        filled = case.copy()
+        for a, near in self.nearest(case):
+            values, which = np.unique(self.cells[near, a], return_inverse=True)
+            votes = np.bincount(which, self.weights[near]).astype(float)
+            is_word = bool(attributes[a].values)
+            filled[a] = values[first_max(votes)] if is_word else median(values, votes)
+        return filled
+
+    def nearest(self, case: Floats) -> Iterator[tuple[int, Bools]]:
+        """For each hole, the nearest rows that know it, until they weigh k, with any ties."""
+        known = ~np.isnan(self.cells)
+        columns = np.flatnonzero(np.isnan(case) & known.any(axis=0))
+        donors = known[:, columns].T.astype(float)  # holes × rows
         # Two symbols are 0 or 1 apart, and two numbers a share of their range, at most 1.
-        gaps = np.minimum(abs(rows - case) / self.ranges, 1)
-        # A row that does not know an attribute gets the mean gap of the rows that do.
-        mean_gaps = np.fmax(gaps, 0).sum(axis=0) / np.maximum((gaps >= 0).sum(axis=0), 1)
-        distances = np.where(np.isnan(gaps), mean_gaps, gaps).sum(axis=1)
-        order = distances.argsort()
-        weight_so_far = weights[order].cumsum()
-        last = order[weight_so_far[:-1].searchsorted(self.k - TOLERANCE)]
-        return distances <= distances[last] + TOLERANCE
+        gaps = np.minimum(abs(self.cells - case) / self.ranges, 1)
+        lacking, gaps = np.isnan(gaps).astype(float), np.fmax(gaps, 0)
+        # A row that does not know an attribute gets the mean gap of the donors that do.
+        mean_gaps = donors @ gaps / np.maximum(donors @ (1 - lacking), 1)
+        distances = np.where(donors, gaps.sum(axis=1) + mean_gaps @ lacking.T, np.inf)
+        for a, distance in zip(columns.tolist(), distances, strict=True):
+            order = distance.argsort()[: known[:, a].sum()]
+            weight_so_far = self.weights[order].cumsum()
+            last = order[weight_so_far[:-1].searchsorted(self.k - TOLERANCE)]
+            yield a, distance <= distance[last] + TOLERANCE
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}(k={self.k})"
+        return f"{type(self).__name__}({'' if self.k == 10 else f'k={self.k}'})"
 
 
 # Every routine that has a name. The command line and the workbench offer all of these.

@@ -21,12 +21,10 @@ GRADES = ["s", "unused", "p", "r", "q", "best"]  # an order that is not the alph
 
 class NearPieces(Neighbours):
     def learn(self, holes):
-        known = ~np.isnan(self.cells[:, holes.column])
-        rows, weights = self.cells[known], self.weights[known]
-        has = rows[:, [holes.column]] == np.unique(rows[:, holes.column])
-        holes.split(
-            [weights * self.nearest(c, rows, weights) @ has for c in holes.cells], each=True
-        )
+        column = self.cells[:, [holes.column]]
+        has = column == np.unique(column[~np.isnan(column)])
+        near = [dict(self.nearest(case))[holes.column] for case in holes.cells]
+        holes.split(self.weights * near @ has, each=True)
 
     classify = learn
 

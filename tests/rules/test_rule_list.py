@@ -13,6 +13,7 @@ from sklearn.base import clone
 from sklearn.model_selection import cross_val_score
 
 import learnkit as lk
+from learnkit.rules.routines import Neighbours
 
 WEATHER = lk.load("weather-numeric")
 quiet = pytest.mark.filterwarnings("ignore::learnkit.DataWarning")
@@ -31,11 +32,56 @@ def test_printed_rules_and_rule_objects_read_back(learner, seed):
     options = {"class_weight": learner.class_weight}
     objects = [*model.rules_, model.default_rule_]
     for mine in (
-        lk.RuleList(str(model), **options),
+        lk.RuleList(str(model)),
         lk.RuleList(objects, learner.routine, model.ordered_, **options),
     ):
         assert lines(clone(mine).fit(X, y)) == lines(model)
         assert mine.fit(X, y).predict_proba(new) == pytest.approx(model.predict_proba(new))
+
+
+@quiet
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"class_weight": {1: 5}},
+        {"class_weight": "balanced", "prune": True},
+        {"routine": "fraction", "class_sensitive": False, "min_piece": 0.2, "ordered": True},
+        {"routine": "random", "random_state": np.int64(7)},
+        {"routine": Neighbours(k=2), "class_weight": {0: np.float64(1 / 3)}},
+    ],
+    ids=str,
+)
+def test_the_heading_has_every_option_that_changes_a_vote(options):
+    X, y = lk.load("labor")
+    y = (y == "bad").astype(float)
+    model = lk.CN4(**options).fit(X, y)
+    once = lk.RuleList(str(model)).fit(X, y)
+    twice = lk.RuleList(str(once)).fit(X, y)
+    for mine in once, twice:
+        assert lines(mine) == lines(model)
+        assert mine.predict_proba(X) == pytest.approx(model.predict_proba(X))
+
+
+def test_an_argument_overrules_the_heading_and_a_broken_heading_is_named():
+    X, y = WEATHER[0], WEATHER[1].replace("no", "a; k=1 # '}")
+    text = str(lk.CN4(class_weight={"a; k=1 # '}": 3}).fit(X, y))
+    assert lk.RuleList(text).fit(X, y).class_weight_[0] > 1
+    assert lk.RuleList(text, class_weight={}).fit(X, y).class_weight_.tolist() == [1, 1]
+    with pytest.raises(ValueError, match="option in the first line cannot be read"):
+        lk.RuleList(text.replace("3.0", "open('x')", 1)).fit(X, y)
+
+
+@pytest.mark.parametrize("categories", [[1.0, 2.0, 3.0], [1.0, 2.5, 1e22]])
+def test_an_ordered_category_of_floats_reads_back(categories):
+    X = pd.DataFrame({"c": pd.Categorical(categories * 3, ordered=True)})
+    model = lk.CN4().fit(X, list("pqp") * 3)
+    assert lines(lk.RuleList(str(model)).fit(X, list("pqp") * 3)) == lines(model)
+
+
+def test_counts_that_never_close_are_an_error_and_no_endless_search():
+    X = pd.DataFrame({"a": list("xy")})
+    with pytest.raises(ValueError, match="expected the end of the line"):
+        lk.RuleList("IF a = x THEN 1  [1: " + "111: " * 500).fit(X, [1, 11])
 
 
 @pytest.mark.parametrize(

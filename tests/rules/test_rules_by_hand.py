@@ -118,8 +118,8 @@ def test_ignore_with_no_complete_row_is_the_default_rule():
 
 
 def test_weights_too_small_for_any_rule_get_a_warning():
-    with pytest.warns(lk.DataWarning, match="Class no weighs 0.357 in all"):
-        lk.CN4().fit(*lk.load("weather-nominal"), np.full(14, 1 / 14))
+    with pytest.warns(lk.DataWarning, match="Class no weighs 0.5 in all"):
+        lk.CN4().fit(*lk.load("weather-nominal"), np.full(14, 0.1))
 
 
 @pytest.mark.parametrize("ordered", [False, True])

@@ -11,7 +11,7 @@ from random_tables import random_table
 
 import learnkit as lk
 from learnkit.rules import BRUHAS_SIX, ROUTINES
-from learnkit.rules.routines import Neighbours
+from learnkit.rules.routines import Fraction, Neighbours
 from learnkit.rules.rule import Selector
 
 pytestmark = pytest.mark.filterwarnings("ignore::learnkit.DataWarning")
@@ -199,3 +199,28 @@ def test_a_fit_tells_how_many_rules_it_has(kind, monkeypatch):
     monkeypatch.setattr("learnkit.core.progress.tell", told.append)
     lk.CN4(**kind).fit(*lk.load("contact-lenses"))
     assert told[0].startswith("1 rule") and told[1].startswith("2 rules")
+
+
+def test_a_subclass_says_what_it_does_and_not_what_its_parent_does():
+    class Same(Fraction):
+        pass
+
+    class Evenly(Fraction):
+        """Split the example into equal pieces."""
+
+        def learn(self, holes):
+            holes.split(np.ones(len(holes.frequencies.values)))
+
+    assert Same().describe() == Fraction().describe().replace("Fraction", "Same")
+    assert Evenly().describe() == "Routine Evenly: Split the example into equal pieces."
+    assert not Evenly.alike and not Evenly.in_classifying
+
+
+def test_neighbours_measures_each_row_once(monkeypatch):
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 12)))
+    X = X.mask(np.random.default_rng(1).random(X.shape) < 0.5)
+    model = lk.CN4("neighbours", max_length=1).fit(X, np.arange(30) % 2)
+    measured, nearest = [], Neighbours.nearest
+    monkeypatch.setattr(Neighbours, "nearest", lambda *given: measured.append(1) or nearest(*given))
+    model.predict(X)
+    assert len(measured) == X.isna().any(axis=1).sum()

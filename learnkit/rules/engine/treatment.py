@@ -116,9 +116,11 @@ class Treatment:
         treat = self.routine.classify if y is None else self.routine.learn
         unknown, filled, weights = np.isnan(cells), cells.copy(), whole.copy()
         treated, split = {}, []
+        notes: dict[Any, Any] = {}
         for column, F in self.frequencies.items():
             if len(rows := unknown[:, column].nonzero()[0]):
-                holes = treated[column] = Holes(self.attributes, column, F, cells, rows, y, luck)
+                holes = Holes(self.attributes, column, F, cells, rows, y, luck, notes)
+                treated[column] = holes
                 treat(holes)
                 if holes.dropped:
                     weights[rows] = 0

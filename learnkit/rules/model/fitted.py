@@ -19,7 +19,7 @@ from learnkit.rules.covering import Learned, default_rule, make_rule
 from learnkit.rules.engine.examples import Examples
 from learnkit.rules.engine.treatment import Treated, Treatment
 from learnkit.rules.evaluation import Evaluation
-from learnkit.rules.model import inspecting, sql
+from learnkit.rules.model import heading, inspecting, sql
 from learnkit.rules.routines import Routine
 from learnkit.rules.rule import UNKNOWN, Selector
 
@@ -37,15 +37,19 @@ class RuleModel(Readable):
     """Rules that predict, explain and print. A subclass's `_learn` finds them and calls `_keep`."""
 
     _part = "rule"
-    class_sensitive: bool = True
-    min_piece: float = 0.001
-    random_state: Any = 0
+
+    def _options(self) -> dict[str, Any]:
+        """The parameters by which rules are counted."""
+        names = "class_weight", "class_sensitive", "min_piece", "random_state"
+        return {name: getattr(self, name) for name in names}
 
     def _fit_routine(self, table: Table, routine: Any) -> Treatment:
-        check_choice("class_sensitive", self.class_sensitive, (False, True))
-        check_number("min_piece", self.min_piece, 0, 1)
-        seed = as_seed(self.random_state)
-        return Treatment.fit(table, routine, bool(self.class_sensitive), self.min_piece, seed)
+        _, class_sensitive, min_piece, random_state = self._options().values()
+        check_choice("class_sensitive", class_sensitive, (False, True))
+        check_number("min_piece", min_piece, 0, 1)
+        return Treatment.fit(
+            table, routine, bool(class_sensitive), min_piece, as_seed(random_state)
+        )
 
     def _keep(self, learned: Learned, ordered: bool) -> None:
         self.rules_, self.default_rule_ = learned.rules, learned.default
@@ -128,13 +132,9 @@ class RuleModel(Readable):
         return sql.as_sql(self)
 
     def _text(self) -> str:
-        rules = plural(len(self.rules_), "ordered rule" if self.ordered_ else "unordered rule")
-        head = f"{type(self).__name__} with routine {self.treatment_.name}: {rules}"
-        if self.dropped_weight_ > TOLERANCE:
-            head += f"; it dropped weight {amount(self.dropped_weight_)}"
         width = len(str(len(self.rules_)))
         lines = [f"{n:>{width}}. {rule}" for n, rule in enumerate(self.rules_, 1)]
-        return "\n".join([head, *lines, f"{'':{width}}  {self.default_rule_}"])
+        return "\n".join([heading.write(self), *lines, f"{'':{width}}  {self.default_rule_}"])
 
 
 def count_rules(

@@ -10,18 +10,19 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
+from learnkit.core.arithmetic import exact
 from learnkit.core.messages import listed
 from learnkit.core.table import Attribute, Table
+from learnkit.rules.model.heading import HEADING
 from learnkit.rules.rule import BOUNDS, KNOWN, UNKNOWN, Selector
 
-HEADING = re.compile(r"[\s\ufeff]*\w+ with routine (\w+): \d+ (ordered|unordered) rules?\b.*")
 NO_RULE = r"(?:\s|\ufeff|#.*)*"  # empty lines and comments
 NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?"
 SPELLINGS = {"=": "==?", "!=": "!=|≠|<>", "<=": "<=|≤", ">": ">(?!=)"}
 END_OF_WORD = re.compile(r"\s+(?:and|then|is)\b|\s*(?:[=<>!≤≠[#\n]|\Z)", re.IGNORECASE)
 
 
-class Written(NamedTuple):
+class WrittenRule(NamedTuple):
     """A rule as it was written. The default rule has no selectors."""
 
     selectors: tuple[Selector, ...]
@@ -29,14 +30,14 @@ class Written(NamedTuple):
     place: str  # where it stood, for messages
 
 
-def parse(text: str, table: Table) -> list[Written]:
+def parse(text: str, table: Table) -> list[WrittenRule]:
     """The rules of a text, whose names, values and classes must be the table's."""
-    exact, lenient = _Reader(text, table, exact=True), _Reader(text, table, exact=False)
+    strict, lenient = _Reader(text, table, strict=True), _Reader(text, table, strict=False)
     rules, at = [], heading.end() if (heading := HEADING.match(text)) else 0
-    while (at := exact.skip(at, NO_RULE) or at) < len(text):
+    while (at := strict.skip(at, NO_RULE) or at) < len(text):
         place = f"Line {text.count(chr(10), 0, at) + 1}"
         # Spaces may belong to a value, so they are first taken exactly as they print.
-        readings = exact.rule(at) or lenient.rule(at)
+        readings = strict.rule(at) or lenient.rule(at)
         if not readings:
             raise ValueError(f"{place}: {lenient.mistake()}")
         if len(readings) > 1:
@@ -45,19 +46,22 @@ def parse(text: str, table: Table) -> list[Written]:
                 "rule, or like another value. Rename it, or give Rule objects."
             )
         selectors, label, at = readings[0]
-        rules.append(Written(selectors, label, place))
+        rules.append(WrittenRule(selectors, label, place))
     return rules
 
 
 class _Reader:
     """Each method takes a position in the text, and gives every way to go on from there."""
 
-    def __init__(self, text: str, table: Table, exact: bool) -> None:
+    def __init__(self, text: str, table: Table, strict: bool) -> None:
         self.text, self.table = text, table
-        self.gap, self.space = (" ", " ") if exact else (r"[^\S\n]*", r"\s+")
+        self.gap, self.space = (" ", " ") if strict else (r"[^\S\n]*", r"\s+")
         classes = "|".join(re.escape(str(label)) for label in table.classes)
-        counts = rf"\[(?:(?:{classes}): [-+.e0-9]+(?:, )?)+\]|\[[^\n]*\]"
-        ending = rf"(?:  (?:{counts}))?" if exact else rf"[^\S\n]*(?:(?:{counts})[^\S\n]*)?(?:#.*)?"
+        count = rf"(?:{classes}): [-+.e0-9]++"
+        counts = rf"\[{count}(?:, {count})*+\]|\[[^\n]*\]"  # `++` and `*+` never go back.
+        ending = (
+            rf"(?:  (?:{counts}))?" if strict else rf"[^\S\n]*(?:(?:{counts})[^\S\n]*)?(?:#.*)?"
+        )
         self.ending = ending + r"(?:\r?\n|\Z)"
         self.failure: tuple[int, str, list[str]] = (-1, "", [])  # the furthest that it came
 
@@ -116,7 +120,8 @@ class _Reader:
                 at, f"{attribute.name!r} holds identifiers or no value, so no rule can test it"
             )
             return
-        symbols, bounds = ["=", "!="] * bool(attribute.values), [*BOUNDS] * attribute.numeric
+        symbols = ("=", "!=") if attribute.values else ()
+        bounds = BOUNDS if attribute.numeric else ()
         operators = only or [*symbols, *bounds, UNKNOWN, KNOWN]
         expected = f"one of {', '.join(operators)} after {attribute.name!r}"
         for operator in operators:
@@ -140,6 +145,8 @@ class _Reader:
     def choose(self, at: int, choices: Iterable[Any], what: str) -> list[tuple[Any, int]]:
         """Those of some names or values that stand here, as whole words."""
         words = [(choice, str(choice)) for choice in choices]
+        # A bound prints the category 1.0 as 1.
+        words += [(c, exact(c)) for c, word in words if isinstance(c, float) and exact(c) != word]
         found = [(c, at + len(word)) for c, word in words if self.text.startswith(word, at)]
         found = [(c, end) for c, end in found if not re.match(r"[\w.-]", self.text[end : end + 1])]
         if what and not found:

@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 
 from learnkit.core.arithmetic import first_max
+from learnkit.core.class_weights import reweigh
 from learnkit.core.coding import code_cases
 from learnkit.core.messages import warn
 from learnkit.core.parameters import check_choice
 from learnkit.core.table import Table, counts_text
 from learnkit.core.tracing import Recorder
 from learnkit.rules.model.fitted import RuleModel, count_rules
-from learnkit.rules.model.parsing import HEADING, Written, parse
-from learnkit.rules.routines import Routine
+from learnkit.rules.model.heading import HEADING, OPTIONS, options_in
+from learnkit.rules.model.parsing import WrittenRule, parse
+from learnkit.rules.routines import Neighbours, Routine
 from learnkit.rules.rule import Rule
 
 
@@ -33,7 +35,7 @@ class RuleList(RuleModel):
         Whether the first rule that fires decides, as it is written. Otherwise all that fire vote
         with their counts. By default, what the heading says, or False.
     class_sensitive, min_piece, class_weight, random_state
-        As for `CN4`.
+        As for `CN4`. One that is left at its default takes the value that the heading names.
 
     Examples
     --------
@@ -68,10 +70,19 @@ class RuleList(RuleModel):
         self.class_weight = class_weight
         self.random_state = random_state
 
+    def _options(self) -> dict[str, Any]:
+        named = options_in(self.rules) if isinstance(self.rules, str) else {}
+        given = super()._options()
+        return {k: named.get(k, v) if v == OPTIONS[k] else v for k, v in given.items()}
+
     def _table(self, X: Any, y: Any, sample_weight: Any) -> Table:
         table = super()._table(X, y, sample_weight)
         if isinstance(rules := self.rules, str):
-            return table
+            weights = self._options()["class_weight"] if self.class_weight is None else None
+            if isinstance(weights, dict):
+                by_text = {str(label): label for label in table.classes.tolist()}
+                weights = {by_text.get(text, text): weight for text, weight in weights.items()}
+            return reweigh(table, weights)
         if not (isinstance(rules, list | tuple) and all(isinstance(r, Rule) for r in rules)):
             raise TypeError("rules must be text, such as str(model), or a list of Rule objects.")
         return _with_all_words(table, rules)
@@ -96,13 +107,17 @@ class RuleList(RuleModel):
         for rule, source in zip([*self.rules_, self.default_rule_], written, strict=False):
             _check_counts(rule, source.place, ordered)
 
-    def _read(self, table: Table) -> tuple[list[Written], Any, bool]:
+    def _read(self, table: Table) -> tuple[list[WrittenRule], Any, bool]:
         """The rules, with the routine and the order that come with them."""
         if isinstance(self.rules, str):
             heading = HEADING.match(self.rules)
-            routine, order = heading.groups() if heading else ("missing", "unordered")
-            return parse(self.rules, table), routine.lower(), order == "ordered"
-        written = [Written(r.selectors, r.label, f"Rule {n}") for n, r in enumerate(self.rules, 1)]
+            name, order, _ = heading.groups() if heading else ("missing", "unordered", "")
+            k = options_in(self.rules).get("k")
+            routine = Neighbours(k) if k and name.lower() == "neighbours" else name.lower()
+            return parse(self.rules, table), routine, order == "ordered"
+        written = [
+            WrittenRule(r.selectors, r.label, f"Rule {n}") for n, r in enumerate(self.rules, 1)
+        ]
         return written, self.rules[0].treatment.routine if self.rules else "missing", False
 
 
