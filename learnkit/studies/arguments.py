@@ -51,12 +51,19 @@ def as_scorer(scoring: Any) -> tuple[str | None, Any]:
     return scoring, get_scorer(scoring)
 
 
-def as_learners(learners: Any) -> dict[str, Any]:
+def as_learners(learners: Any, known: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """Classifiers by name. A paper's study has `known` ones, which a name alone stands for."""
+
+    def named(item: Any) -> Any:
+        if known and isinstance(item, str):
+            check_choice("learners", item, known, also="a pair (name, classifier) of your own")
+            return item, known[item]
+        return (" ".join(repr(item).split()), item) if is_classifier(item) else item
+
     given = learners.items() if isinstance(learners, Mapping) else learners
     given = list(given) if is_list_like(given) and not is_classifier(given) else [given]
-    pairs = [
-        (" ".join(repr(item).split()), item) if is_classifier(item) else item for item in given
-    ]
+    repeats = [isinstance(item, str) and item in given[:at] for at, item in enumerate(given)]
+    pairs = [named(item) for item, repeat in zip(given, repeats, strict=True) if not repeat]
     for pair in pairs or [None]:
         if not (isinstance(pair, tuple | list) and len(pair) == 2 and is_classifier(pair[1])):
             raise ValueError(

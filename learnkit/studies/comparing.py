@@ -8,7 +8,6 @@ from typing import Any
 
 import pandas as pd
 
-from learnkit.core.messages import warn
 from learnkit.core.missingizer import MECHANISMS
 from learnkit.core.parallel import run_jobs
 from learnkit.core.parameters import as_seed, check_choice, check_number
@@ -20,7 +19,7 @@ from learnkit.studies.arguments import (
     as_sources,
     as_splits,
 )
-from learnkit.studies.keys import data_key, learner_key, outdated_key
+from learnkit.studies.keys import data_key, learner_key
 from learnkit.studies.store import Run, Settings, Store, place_of, read_runs
 from learnkit.studies.study import Study, listed
 from learnkit.studies.trials import Trial, make_trial, run
@@ -103,16 +102,15 @@ def compare(
 
     # Split by split, so that an unfinished study already says a little about everything.
     trials = [(name, rate, split) for split in splits for name in sources for rate in rates]
-    file, keys = None if store is None else Store(store, scoring_name), {}
+    file = None if store is None else Store(store, scoring_name)
+    keys: dict[str, str] = {}
     if file:
-        keys = {
-            name: learner_key(learner, scorer and scoring) for name, learner in learners.items()
-        }
-        for at in filter(file.settings.trials.__contains__, trials):
-            file.settings.check_trial(at, data_key(trial_of(*at)))
-        _set_outdated_runs_aside(file, learners)
-        for name, key in keys.items():
-            file.settings.check_learner(name, key)
+        for at in trials:
+            if at in file.settings.trials:
+                file.settings.check_trial(at, data_key(trial_of(*at)))
+        for name, learner in learners.items():
+            keys[name] = learner_key(learner, scorer and scoring)
+            file.settings.check_learner(name, keys[name])
     done = {place_of(r): r for r in file.runs} if file else {}
 
     def jobs() -> Iterator[tuple[Run, Any, Trial, Any]]:
@@ -149,12 +147,3 @@ def read_study(path: str | PathLike[str]) -> Study:
         raise ValueError(f"{file} holds no runs yet.")
     Settings(file, runs)  # which refuses a file that mixes them
     return Study(pd.DataFrame({place_of(r): r for r in runs}.values()))
-
-
-def _set_outdated_runs_aside(file: Store, learners: dict[str, Any]) -> None:
-    for name, learner in learners.items():
-        if (key := outdated_key(learner)) and file.rename(name, key, f"{name} (earlier draws)"):
-            warn(
-                f"Letter p now draws its branches in another way, so the runs of {name!r} are made "
-                f"again. {file.path} keeps the old ones as '{name} (earlier draws)'."
-            )

@@ -30,18 +30,19 @@ def data_key(trial: Trial) -> str:
 def learner_key(learner: Any, scoring: Any = None) -> str:
     """Differs if any parameter does, or a library's version, or the user's own code."""
     described = _describe(learner if scoring is None else [learner, scoring], ())
-    return _key("l", [described, "p by path"] if _draws_branches(learner) else described)
+    revisions = _revisions(learner)
+    return _key("l", [described, *revisions] if revisions else described)
 
 
-def outdated_key(learner: Any) -> str | None:
-    """If a learner's results have changed, the key under which its earlier runs are stored."""
-    return _key("l", _describe(learner, ())) if _draws_branches(learner) else None
-
-
-def _draws_branches(learner: Any) -> bool:
-    """Whether it has a tree with letter p, whose draws once followed the node's number."""
+def _revisions(learner: Any) -> list[str]:
+    """Our own learners are known by the changes to their results, not by learnkit's version."""
     parts = [learner, *(learner.get_params().values() if hasattr(learner, "get_params") else ())]
-    return any(isinstance(part, DecisionTree) and str(part.package)[1:2] == "p" for part in parts)
+    trees = [part for part in parts if isinstance(part, DecisionTree)]
+    applies = {
+        "p by path": any(str(tree.package)[1:2] == "p" for tree in trees),
+        "Release 8": any(tree.prune for tree in trees),
+    }
+    return [revision for revision in applies if applies[revision]]
 
 
 def _key(letter: str, description: Any) -> str:
@@ -88,6 +89,8 @@ def _library_version(definition: Any) -> str | None:
     package = str(definition.__module__).partition(".")[0]
     if package in sys.stdlib_module_names:
         return "standard"
+    if package == "learnkit":
+        return "0.1.0"  # See `_revisions`.
     version = getattr(sys.modules.get(package), "__version__", None)
     return None if package == "__main__" else version
 

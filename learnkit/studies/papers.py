@@ -8,14 +8,15 @@ import pandas as pd
 
 from learnkit.combiner import MetaCombiner
 from learnkit.core.datasets import bundled, load
+from learnkit.core.learner import Learner
 from learnkit.core.parameters import check_choice
 from learnkit.rules import BRUHAS_SIX, CN4
-from learnkit.studies.arguments import as_splits
+from learnkit.studies.arguments import as_learners, as_splits
 from learnkit.studies.comparing import compare, read_study
 from learnkit.studies.quinlan_sets import LED_SETS, SETS, train_test_pair
 from learnkit.studies.study import Study, listed
 from learnkit.trees import DecisionTree
-from learnkit.trees.packages import as_package
+from learnkit.trees.packages import PACKAGES
 
 SETTINGS = ("shipped", "quick", "full")
 
@@ -120,6 +121,8 @@ def foldness(
         "quick" runs its first three splits of new-thyroid at rate 0.2.
     sets, rates, splits, learners : optional
         In place of the setting's own. `splits` is how many, or a list of which ones.
+        A learner is one of the study's by its name, or a (name, classifier) pair of your own.
+        Yours are run on the study's own rows, blanks and splits, also beside shipped results.
     store, n_jobs, progress : optional
         As for `compare`.
 
@@ -130,22 +133,16 @@ def foldness(
     >>> foldness("quick", splits=1, learners=["S=2", "missing"]).runs["fits"].tolist()
     [19, 1]
     """
-    _check(setting, running)
-    if setting == "shipped":
-        return FoldnessStudy(_shipped("foldness", sets, rates, splits, learners))
-    known: dict[str, Any] = {name: MetaCombiner(folds=S) for name, S in FOLDNESS.items()}
+    known: dict[str, Learner] = {name: MetaCombiner(folds=S) for name, S in FOLDNESS.items()}
     known |= {name: MetaCombiner(meta=name) for name in JUDGES}
     known |= {name: CN4(routine=name) for name in BRUHAS_SIX}
     quick = setting == "quick"
     names = _or(sets, "new-thyroid" if quick else FOLDNESS_SETS)
-    study = compare(
-        _chosen("learners", learners, known),
-        {name: _foldness_set(name) for name in listed(names)},
-        rates=_or(rates, 0.2 if quick else RATES),
-        splits=_or(splits, 3 if quick else 10),
-        **running,
+    tables = {name: _foldness_set(name) for name in listed(names)}
+    design = {"tables": tables, "rates": _or(rates, 0.2 if quick else RATES), "splits": splits}
+    return FoldnessStudy(
+        _runs("foldness", setting, _or(learners, [*known]), known, design, running)
     )
-    return FoldnessStudy(study.runs)
 
 
 def packages(
@@ -165,7 +162,7 @@ def packages(
         results. "quick" runs its first three splits.
     sets, splits, learners : optional
         In place of the setting's own. `splits` is how many, or a list of which ones. To run,
-        the learners may be any of the 100 packages.
+        the learners may be any of the 100 packages, or your own as for `foldness`.
     store, n_jobs, progress : optional
         As for `compare`.
 
@@ -176,21 +173,13 @@ def packages(
     >>> len(packages("quick", sets="autos", learners=["rff", "ccc"]).runs)
     6
     """
-    _check(setting, running)
-    if setting == "shipped":
-        return PackageStudy(_shipped("packages", sets, None, splits, learners))
-    names = listed(_or(learners, [name for part in COMPARISONS.values() for name in part]))
-    for name in names:
-        as_package(name)
-    tables = _chosen("sets", sets, {name: partial(train_test_pair, name) for name in SETS})
-    study = compare(
-        {name: DecisionTree(name) for name in names},
-        tables,
-        splits=_or(splits, 3 if setting == "quick" else 10),
-        fresh=[name for name in tables if name in LED_SETS],
-        **running,
-    )
-    return PackageStudy(study.runs)
+    for name in (names := listed(_or(sets, list(SETS)))):
+        check_choice("sets", name, SETS)
+    tables = {name: partial(train_test_pair, name) for name in names}
+    design = {"tables": tables, "splits": splits, "fresh": [n for n in names if n in LED_SETS]}
+    known: dict[str, Learner] = {package: DecisionTree(package) for package in PACKAGES}
+    learners = _or(learners, [name for part in COMPARISONS.values() for name in part])
+    return PackageStudy(_runs("packages", setting, learners, known, design, running))
 
 
 def published_table() -> pd.DataFrame:
@@ -203,26 +192,35 @@ def _foldness_set(name: str) -> tuple[pd.DataFrame, pd.Series]:
     return (X.head(SOYBEAN_ROWS), y.head(SOYBEAN_ROWS)) if name == "soybean" else (X, y)
 
 
-def _shipped(name: str, sets: Any, rates: Any, splits: Any, learners: Any) -> pd.DataFrame:
-    study = read_study(bundled("data") / "results" / f"{name}.csv")
-    splits = None if splits is None else as_splits(splits)
-    return study.select(sets=sets, rates=rates, splits=splits, learners=learners).runs
-
-
-def _check(setting: str, running: dict[str, Any]) -> None:
+def _runs(
+    paper: str,
+    setting: str,
+    learners: Any,
+    known: dict[str, Learner],
+    design: dict[str, Any],
+    running: dict[str, Any],
+) -> pd.DataFrame:
+    """The shipped or new runs of the paper's learners, and new runs of the user's own."""
     check_choice("setting", setting, SETTINGS)
     for option in running:
         check_choice("option", option, ("store", "n_jobs", "progress"))
-    if setting == "shipped" and running.get("store") is not None:
-        raise ValueError(
-            "Shipped results are read, not run. With store=, choose 'quick' or 'full'."
-        )
-
-
-def _chosen(parameter: str, names: Any, known: dict[str, Any]) -> dict[str, Any]:
-    for name in (names := listed(_or(names, list(known)))):
-        check_choice(parameter, name, known)
-    return {name: known[name] for name in names}
+    design["splits"] = as_splits(_or(design["splits"], 3 if setting == "quick" else 10))
+    to_run = as_learners(learners, known)
+    parts = []
+    if setting == "shipped":
+        shipped = [name for name, learner in to_run.items() if learner is known.get(name)]
+        to_run = {name: learner for name, learner in to_run.items() if name not in shipped}
+        if not to_run and running.get("store") is not None:
+            raise ValueError(
+                "Shipped results are read, not run. With store=, choose 'quick' or 'full'."
+            )
+        if shipped:
+            study = read_study(bundled("data") / "results" / f"{paper}.csv")
+            part = {"rates": design.get("rates"), "splits": design["splits"], "learners": shipped}
+            parts.append(study.select(sets=list(design["tables"]), **part).runs)
+    if to_run:
+        parts.append(compare(to_run, **design, **running).runs)
+    return pd.concat(parts)
 
 
 def _or(given: Any, default: Any) -> Any:

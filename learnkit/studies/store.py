@@ -52,28 +52,18 @@ class Store:
         with self._lock:
             if self.path.stat().st_size != self._size:
                 self._read()
-            self.settings.check(run)
             if not self.runs:
-                self._write([run])
-                return
+                write_whole(self.path, ",".join(FORMATS[self.format]) + "\n")
+                self._read()
+            self.settings.check(run)
             if not self._ends_well:
                 os.truncate(self.path, len(_finished(self.path.read_bytes()).rstrip(b"\r\n")))
             with self.path.open("ab") as file:
-                file.write((("" if self._ends_well else "\n") + self._lines([run])).encode())
+                file.write((("" if self._ends_well else "\n") + self._line(run)).encode())
+            self.runs.append(run)
             self._size, self._ends_well = self.path.stat().st_size, True
 
-    def rename(self, learner: str, key: str, new_name: str) -> bool:
-        """Give another name to a learner's runs that have this key, if there are any."""
-        with self._lock:
-            runs = self._read()
-            found = [r for r in runs if (r["learner"], r["learner_key"]) == (learner, key)]
-            for run in found:
-                run["learner"] = new_name
-            if found:
-                self._write(runs)
-            return bool(found)
-
-    def _read(self) -> list[Run]:
+    def _read(self) -> None:
         self.runs, content = read_runs(self.path), self.path.read_bytes()
         self.settings = Settings(self.path, self.runs)
         self._size, self._ends_well = len(content), content.endswith(b"\n")
@@ -82,18 +72,12 @@ class Store:
                 f"{self.path} holds runs scored by {other.pop() or 'accuracy'}, not by "
                 f"{self.scoring or 'accuracy'}. Use another file, or delete this one."
             )
-        return self.runs
 
-    def _write(self, runs: list[Run]) -> None:
-        write_whole(self.path, ",".join(FORMATS[self.format]) + "\n" + self._lines(runs))
-        self._read()
-
-    def _lines(self, runs: list[Run]) -> str:
+    def _line(self, run: Run) -> str:
+        risky = [name for name, v in run.items() if isinstance(v, str) and FORMULA.match(v)]
+        row = run | {name: "'" + run[name] for name in risky}
         writer = csv.DictWriter(text := io.StringIO(), FORMATS[self.format], lineterminator="\n")
-        for run in runs:
-            risky = [name for name, v in run.items() if isinstance(v, str) and FORMULA.match(v)]
-            row = run | {name: "'" + run[name] for name in risky}
-            writer.writerow(row | {"format": self.format, "fresh": int(run["fresh"])})
+        writer.writerow(row | {"format": self.format, "fresh": int(run["fresh"])})
         return text.getvalue()
 
 

@@ -57,7 +57,8 @@ class Study:
         self.scoring = runs["scoring"].iloc[0] if "scoring" in runs else None
         self.criterion = "score" if self.scoring else "accuracy"  # what its tests compare
         self.measure = "score" if self.scoring else self.measure
-        self.runs = runs[COLUMNS + ["scoring", "score"] * bool(self.scoring)].reset_index(drop=True)
+        columns = [*COLUMNS, "scoring", "score"] if self.scoring else COLUMNS
+        self.runs = runs[columns].reset_index(drop=True)
         self.sets, self.learners = (listed(runs[name].tolist()) for name in ("set", "learner"))
         self.rates, self.splits = (sorted(set(runs[name].tolist())) for name in ("rate", "split"))
 
@@ -168,10 +169,8 @@ class Study:
         Thick bars are plain 95% intervals, and thin ones corrected. Give `ax` to draw on axes
         of your own.
         """
-        summary, percent = (
-            self.summary(by, measure, against),
-            (measure or self.measure) in PERCENTAGES,
-        )
+        summary = self.summary(by, measure, against)
+        percent = (measure or self.measure) in PERCENTAGES
         return display.views().studies.plot(summary, unit_of(self, measure), percent, against, ax)
 
     @cached_property

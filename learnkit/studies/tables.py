@@ -30,11 +30,11 @@ class Cell(NamedTuple):
     tone: str = ""
 
     def __str__(self) -> str:
-        return "*" * self.best + self.text + self.aside
+        return ("*" if self.best else "") + self.text + self.aside
 
 
 @dataclass(frozen=True)
-class Sheet:
+class StudyTable:
     """A titled table. Its columns hold numbers, except the first and those named in `words`."""
 
     title: str
@@ -55,14 +55,13 @@ class Sheet:
         return [j for j in range(1, len(self.header)) if j not in self.words]
 
 
-def means_sheet(
+def means_table(
     title: str,
     means: pd.DataFrame,
     lowest: bool = False,
     se: Any = None,
-    turn: bool = True,
     decimals: int = 1,
-) -> Sheet:
+) -> StudyTable:
     """A table of means, with the best learner of each set or rate marked."""
     by, shown = str(means.index.name), means.round(9)
     best = shown.eq(shown.min(axis=1) if lowest else shown.max(axis=1), axis="index")
@@ -74,21 +73,21 @@ def means_sheet(
         return Cell(figure(means.loc[at, learner], decimals), aside, is_best)
 
     groups = {group_name(by, at): at for at in means.index}
-    if turn and means.shape[1] > MOST_COLUMNS:
+    if means.shape[1] > MOST_COLUMNS:
         rows = [[learner, *(cell(at, learner) for at in means.index)] for learner in means]
-        return Sheet(title, ["", *groups], rows)
+        return StudyTable(title, ["", *groups], rows)
     rows = [[name, *(cell(at, learner) for learner in means)] for name, at in groups.items()]
-    return Sheet(title, ["blanked" if by == "rate" else by, *means], rows)
+    return StudyTable(title, ["blanked" if by == "rate" else by, *means], rows)
 
 
-def results_sheet(study: Study, by: str | None = None) -> Sheet:
+def results_table(study: Study, by: str | None = None) -> StudyTable:
     """Means with their standard errors, as in Quinlan's first table."""
     title = f"Mean {unit_of(study)} ± its standard error"
     lowest, se = study.measure == "error", study.summary(by)["se"]
-    return means_sheet(title, study.table(by), lowest, se, decimals=decimals_of(study))
+    return means_table(title, study.table(by), lowest, se, decimals=decimals_of(study))
 
 
-def tests_sheet(title: str, study: Study, tests: pd.DataFrame) -> Sheet:
+def tests_table(title: str, study: Study, tests: pd.DataFrame) -> StudyTable:
     """Two-tailed paired t-tests, a row for each pair."""
     claimed = ["he found"] if "claim" in tests else []
     rows = []
@@ -107,10 +106,10 @@ def tests_sheet(title: str, study: Study, tests: pd.DataFrame) -> Sheet:
         "here" if claimed else "verdict",
     ]
     remark = "Two-tailed, at 0.05. The corrected test allows for the rows that splits share."
-    return Sheet(title, header, rows, remark, words=(4, 5))
+    return StudyTable(title, header, rows, remark, words=(4, 5))
 
 
-def ranking_sheet(study: Study) -> Sheet:
+def ranking_table(study: Study) -> StudyTable:
     """Quinlan's second table, and beside it the merit under the corrected test."""
     by = "set" if len(study.sets) > 1 else "rate"
     parts, corrected = study.ranking(by), study.ranking(corrected=True)["merit"]
@@ -132,7 +131,7 @@ def ranking_sheet(study: Study) -> Sheet:
     ]
     header = ["", *(group_name(by, at) for at in groups), "all", "merit", "corrected"]
     remark = "One-tailed paired t-tests at 0.05. Merit is the first count minus the second."
-    return Sheet("Ranking: rivals significantly worse : better", header, rows, remark)
+    return StudyTable("Ranking: rivals significantly worse : better", header, rows, remark)
 
 
 def leader(study: Study) -> str:
@@ -140,11 +139,11 @@ def leader(study: Study) -> str:
     return str(study.table([], study.criterion).iloc[0].round(9).fillna(-math.inf).idxmax())
 
 
-def general_sheets(study: Study) -> list[Sheet]:
+def general_tables(study: Study) -> list[StudyTable]:
     """The results, the tests against the leader, and the ranking."""
-    results = [results_sheet(study)]
+    results = [results_table(study)]
     if len(study.rates) > 1 and len(study.sets) > 1:
-        results.append(results_sheet(study, "set"))
+        results.append(results_table(study, "set"))
     if len(study.learners) < 2:
         return results
     tests = study.tests(against=leader(study)).sort_values(
@@ -152,26 +151,26 @@ def general_sheets(study: Study) -> list[Sheet]:
     )
     return [
         *results,
-        tests_sheet("Paired t-tests against the leader", study, tests),
-        ranking_sheet(study),
+        tests_table("Paired t-tests against the leader", study, tests),
+        ranking_table(study),
     ]
 
 
-def foldness_sheets(study: FoldnessStudy) -> dict[str, Sheet]:
+def foldness_tables(study: FoldnessStudy) -> dict[str, StudyTable]:
     """Our table and Bruha's, the tests of his claim, and the learners that he did not try."""
     combiners = study.combiners
-    sheets = {
-        "ours": means_sheet("Mean accuracy (%), here", combiners.table("rate")),
-        "published": means_sheet("As published, on Bruha's own sets", study.published),
+    tables = {
+        "ours": means_table("Mean accuracy (%), here", combiners.table("rate")),
+        "published": means_table("As published, on Bruha's own sets", study.published),
     }
     if len(claims := study.claims()):
-        sheets["claims"] = tests_sheet(
+        tables["claims"] = tests_table(
             "Bruha's claim, tested over these sets and rates", study, claims
         )
     if others := [name for name in study.learners if name not in FOLDNESS]:
         beyond = study.select(learners=[usual(study), *others])
-        sheets["beyond"] = means_sheet("Beyond the paper: accuracy (%)", beyond.table("rate"))
-    return sheets
+        tables["beyond"] = means_table("Beyond the paper: accuracy (%)", beyond.table("rate"))
+    return tables
 
 
 def usual(study: FoldnessStudy) -> str:
@@ -205,12 +204,12 @@ def as_text(study: Study) -> str:
     """The tables of a study, for a terminal. A star marks the best."""
     parts: list[Any] = [f"{study.title}: {extent(study)}", unfinished(study)]
     if isinstance(study, FoldnessStudy) and is_foldness(study):
-        parts += foldness_sheets(study).values()
+        parts += foldness_tables(study).values()
     elif found := comparisons(study):
         for title, part in found.items():
-            parts += [f"{title}\n{'=' * len(title)}", results_sheet(part), ranking_sheet(part)]
+            parts += [f"{title}\n{'=' * len(title)}", results_table(part), ranking_table(part)]
     else:
-        parts += general_sheets(study)
+        parts += general_tables(study)
     return "\n\n".join(str(part) for part in parts if part)
 
 

@@ -84,17 +84,17 @@ EXERCISES = [
     Question(
         name="three-judges",
         right=three_judges,
-        form="two classes and a probability, in a list such as ['flu', 'flu', 0.25]",
+        form="two classes and a share, in a list such as ['flu', 'flu', 0.25]",
         working=(
             "B and C outvote A, and select hears A alone. The weights are 2.72 : 1 : 1, so "
             "weighted gives (2.72 × 0.9 + 0.4 + 0.4) / 4.72 = 0.69. It also uses how sure each is."
         ),
         hints=(
-            "A base classifier votes for its more probable class, however slightly it prefers it.",
-            "Multiply the probabilities by 2.72, 1 and 1, and divide by the sum of those weights.",
+            "A base classifier decides for the class with the larger share, however slightly it prefers it.",
+            "Multiply the shares by 2.72, 1 and 1, and divide by the sum of those weights.",
         ),
         mistakes=(
-            Mistake(["flu", "flu", 0.688], "A vote counts decisions, not probabilities."),
+            Mistake(["flu", "flu", 0.688], "A vote counts decisions, not shares."),
             Mistake(["cold", "flu", 0.567], "That is the plain mean. A must weigh more."),
             Mistake(["cold", "flu", 0.582], "The weights are exp(10 × accuracy), not accuracy."),
         ),

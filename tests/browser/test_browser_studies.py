@@ -17,7 +17,6 @@ def test_the_foldness_explorer(lab):
     means = runs.groupby("learner")["accuracy"].mean()
     sentence = out.locator(".lk-narration")
     expect(sentence).to_contain_text(f"S=8 trains 55 classifiers and scores {means['S=8']:.1f}%")
-    expect(out.locator("tr.lk-picked").last).to_contain_text("76.7")  # as published for 30%
 
     out.locator("select").nth(1).select_option("weighted")
     out.locator('[data-rival="weighted"]').wait_for()

@@ -247,10 +247,10 @@ def test_a_key_is_the_same_in_another_process_and_for_any_n_jobs():
     assert other.stdout.strip() == learner_key(typed(OWN).set_params(n_jobs=2, progress=False))
 
 
-def test_a_new_release_is_another_setting(monkeypatch):
-    before = learner_key(lk.CN4())
-    monkeypatch.setattr(lk, "__version__", "99")
-    assert learner_key(lk.CN4()) != before
+def test_a_new_release_of_another_library_is_another_setting(monkeypatch):
+    before = learner_key(DummyClassifier())
+    monkeypatch.setattr("sklearn.__version__", "99")
+    assert learner_key(DummyClassifier()) != before
 
 
 @pytest.mark.parametrize("table", ["house-votes", (X[["a"]], y)])

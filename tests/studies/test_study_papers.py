@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import learnkit as lk
 from learnkit.core.datasets import bundled
 from learnkit.studies import foldness, packages
 from learnkit.studies.quinlan_sets import LED_SETS, LED_TEST_CASES, LIT, SETS
@@ -99,3 +100,21 @@ def test_bruhas_costs_and_soybean():
 def test_mistakes_list_the_choices(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("setting", ["shipped", "quick"])
+@pytest.mark.parametrize(
+    "paper, where, theirs, mine",
+    [
+        ("foldness", {"sets": "soybean", "rates": 0.1}, "missing", lk.CN4()),
+        ("packages", {"sets": "led-original"}, "rff", lk.DecisionTree()),
+    ],
+)
+def test_a_learner_of_ones_own_meets_the_studys_own_rows(paper, where, theirs, mine, setting):
+    run = getattr(lk.studies, paper)
+    study = run(setting, **where, splits=2, learners=[theirs, ("mine", mine)])
+    assert study.learners == [theirs, "mine"] and "mine" in str(study)
+    columns = ["split", "train", "test", "right", "fresh"]
+    alone = run(setting, **where, splits=2, learners={"mine": mine})
+    for runs in study.select(learners="mine").runs, alone.runs:
+        assert runs[columns].equals(study.select(learners=theirs).runs[columns])

@@ -11,6 +11,7 @@ from sklearn.dummy import DummyClassifier
 
 import learnkit as lk
 from learnkit.studies import read_study
+from learnkit.studies.keys import learner_key
 
 STORED = Path(__file__).with_name("stored")
 TABLE = pd.DataFrame({"a": range(10)}), list("ppppppqqqq")
@@ -92,20 +93,24 @@ def test_an_empty_file_and_a_missing_folder(file):
         run(file.parent / "nowhere" / "runs.csv")
 
 
-def test_a_store_of_the_first_release_resumes_and_letter_p_is_run_again(file):
+def test_a_stored_file_resumes_unless_the_results_of_its_learner_have_changed(file):
     shutil.copy(STORED / "format1.csv", file)
     before = read_study(file).runs
-    learners = {package: lk.DecisionTree(package) for package in ("rff", "rpf")}
-    learners |= {"fraction": lk.CN4("fraction"), "S=2": lk.MetaCombiner(folds=2)}
-    with pytest.warns(lk.DataWarning, match="runs of 'rpf' are made again"):
-        resumed = lk.compare(learners, "labor", 0.2, 2, store=file)
-    after = read_study(file).runs
-    assert_frame_equal(after[:8], before.replace({"learner": {"rpf": "rpf (earlier draws)"}}))
-    assert after["learner"][8:].tolist() == ["rpf", "rpf"]
-    assert_frame_equal(measured(resumed), measured(lk.compare(learners, "labor", 0.2, 2)))
-    content = file.read_bytes()
-    lk.compare(learners, "labor", 0.2, 2, store=file)
-    assert file.read_bytes() == content
+    learners = {"rff": lk.DecisionTree(), "fraction": lk.CN4("fraction")}
+    learners["S=2"] = lk.MetaCombiner(folds=2)
+    resumed = lk.compare(learners, "labor", 0.2, 3, store=file)
+    assert_frame_equal(measured(resumed), measured(lk.compare(learners, "labor", 0.2, 3)))
+    with pytest.raises(ValueError, match="'rpf' with other parameters, code or library version"):
+        lk.compare({"rpf": lk.DecisionTree("rpf")}, "labor", 0.2, 2, store=file)
+    assert_frame_equal(read_study(file).runs[:8], before)
+    assert len(read_study(file).runs) == 11
+
+
+def test_only_a_learner_whose_results_have_changed_gets_a_new_key():
+    """These are the keys under which version 0.1.0 stored the runs."""
+    assert learner_key(lk.DecisionTree("rpf")) == "leea7fcfd5e"
+    assert learner_key(lk.CN4(prune=True)) == "l98c14affc5"
+    assert learner_key(lk.DecisionTree(prune=True)) != "l3984d44d1c"
 
 
 def test_format_2_opens_and_resumes_under_its_own_scoring_only(file):

@@ -134,11 +134,10 @@ def test_the_explorer_takes_any_comparison_of_foldness():
         foldness_explorer(BRUHA.runs)
 
 
-def test_every_label_and_heading_of_an_s_can_be_clicked():
+def test_the_label_of_an_s_can_be_clicked_in_each_chart():
     page = soup(foldness_explorer(BRUHA).frame.html)
-    named = [e for e in page.select("th, svg text:not(.lk-tick)") if e.text in ("S=32", "32")]
-    assert len(named) == 5
-    assert all((e.div or e.parent)["data-click"] == "S=32" for e in named)
+    named = [e for e in page.select("svg text:not(.lk-tick)") if e.text == "32"]
+    assert [e.parent["data-click"] for e in named] == ["S=32"] * 3
 
 
 def test_bruhas_line_is_drawn_and_in_the_key_only_beside_all_sets():

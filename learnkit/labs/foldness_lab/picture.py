@@ -2,9 +2,8 @@
 
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import pandas as pd
 from markupsafe import Markup
@@ -12,17 +11,15 @@ from markupsafe import Markup
 from learnkit.core.arithmetic import amount, plural
 from learnkit.studies.papers import FOLDNESS, published_table
 from learnkit.studies.study import Study
-from learnkit.studies.tables import means_sheet
 from learnkit.studies.words import UNITS, cut, figure, significance
 from learnkit.views.kit.axes import BOTTOM, TOP, Axes
 from learnkit.views.kit.markup import el, join
 from learnkit.views.kit.palette import colour, glyph
 from learnkit.views.kit.pieces import columns, narration, panel, stack
 from learnkit.views.studies.charts import pen_on, summary_lines
-from learnkit.views.studies.intervals import draw_series, span
-from learnkit.views.studies.sheets import sheet_panel
+from learnkit.views.studies.intervals import Point, draw_series, span
 
-WIDTH, HEIGHT = 284, 212
+WIDTH, HEIGHT = 284, 260
 
 
 def foldness_of(study: Study) -> dict[str, int]:
@@ -44,14 +41,12 @@ class Exploring:
 
     def picture(self) -> Markup:
         charts = columns(
-            panel("Accuracy", self._accuracy(), focus=True),
+            panel("Accuracy", self._accuracy(), main=True),
             panel(f"Gain over {cut(self.rival, 20)}", self._gain(), aside="split by split"),
             panel("Cost", self._cost(), aside="of one fit"),
             least=250,
         )
-        here = self._table("Mean accuracy (%), here", self._of_set.table("rate"), self.set)
-        paper = self._table("As published", published_table(), "Bruha's own four sets")
-        whole = stack(narration(self._sentence()), charts, self._key(), columns(here, paper))
+        whole = stack(narration(self._sentence()), charts, self._key())
         state = {"data_set": self.set or "", "data_rate": str(self.rate), "data_rival": self.rival}
         return el("div", whole, data_picked=self.picked, **state)
 
@@ -111,7 +106,7 @@ class Exploring:
         fits = self.set is None and set(rates) <= set(table.index)
         return table.loc[rates].mean() if fits else pd.Series(dtype=float)
 
-    def _chart(self, summary: pd.DataFrame, y_range: Any, label: str, paper: pd.Series) -> Markup:
+    def _chart(self, summary: pd.DataFrame, y_range: Point, label: str, paper: pd.Series) -> Markup:
         """A summary against S, which doubles at each step, with the rival as a level line."""
         places = {name: math.log2(S) for name, S in self._folds.items()}
         xs = list(places.values())
@@ -149,16 +144,3 @@ class Exploring:
             len(self._published) > 0 and el("span", el("b.lk-muted", "╍╍"), " as published"),
             el("span.lk-muted.lk-live", "Click an S to test it."),
         )
-
-    def _table(self, title: str, means: pd.DataFrame, aside: str | None) -> Markup:
-        def heading(name: str) -> Any:
-            if name not in self._folds:
-                return name
-            return el(
-                "div.lk-heading-s", name, data_click=name, cls=name == self.picked and "lk-accent"
-            )
-
-        sheet = means_sheet(title, means, turn=False)
-        sheet = replace(sheet, header=list(map(heading, sheet.header)))
-        picked = [at for at, rate in enumerate(means.index) if rate == self.rate]
-        return sheet_panel(sheet, aside or "all sets", picked)

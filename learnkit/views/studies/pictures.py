@@ -12,7 +12,7 @@ from learnkit.views.kit.palette import legend
 from learnkit.views.kit.pieces import columns, disclosure, heading, note, panel, stack
 from learnkit.views.kit.registry import view
 from learnkit.views.studies.charts import INTERVALS, along_rates, by_learner
-from learnkit.views.studies.sheets import sheet_panel
+from learnkit.views.studies.table_panels import table_panel
 
 
 @view.register
@@ -26,25 +26,25 @@ def study_view(study: Study, pick: str = "") -> Markup:
             for at, (title, part) in enumerate(parts.items())
         ]
     else:
-        results, *others = (sheet_panel(sheet) for sheet in tables.general_sheets(study))
+        results, *others = (table_panel(table) for table in tables.general_tables(study))
         body = [results, _charts(study), *others]
     warning = tables.unfinished(study)
     return stack(heading(study.title, extent(study)), warning and note(warning), body)
 
 
 def _foldness(study: FoldnessStudy) -> list[Markup]:
-    sheets = {name: sheet_panel(sheet) for name, sheet in tables.foldness_sheets(study).items()}
-    body = [columns(sheets["ours"], sheets["published"]), sheets.get("claims", Markup())]
+    panels = {name: table_panel(table) for name, table in tables.foldness_tables(study).items()}
+    body = [columns(panels["ours"], panels["published"]), panels.get("claims", Markup())]
     # Routine Ignore lies so far behind that it would squeeze the combiners' intervals to dots.
     combiners = study.select(learners=[n for n in study.learners if n not in BRUHAS_SIX])
-    beyond = [sheets["beyond"]] if "beyond" in sheets else []
+    beyond = [panels["beyond"]] if "beyond" in panels else []
     return [*body, columns(*beyond, _differences(combiners, tables.usual(study)))]
 
 
 def _comparison(study: Study) -> Markup:
-    sheets = tables.results_sheet(study), tables.ranking_sheet(study)
+    panels = tables.results_table(study), tables.ranking_table(study)
     return stack(
-        [sheet_panel(sheet) for sheet in sheets], _differences(study, tables.leader(study))
+        [table_panel(table) for table in panels], _differences(study, tables.leader(study))
     )
 
 
