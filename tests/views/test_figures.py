@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 from awkward_tables import NAMES, SCRIPT, hostile
+from pypdf import PdfReader
 
 import learnkit as lk
 
@@ -118,11 +119,18 @@ def test_latex_of_a_tree_has_a_rule_for_each_leaf(tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="LaTeX is not installed")
-def test_the_latex_compiles(tmp_path):
+def test_the_latex_compiles_with_the_preamble_that_it_names(tmp_path):
     lk.save_figure(awkward_rules(), tmp_path / "rules.tex")
-    page = r"\documentclass{article}\begin{document}\input{rules}\end{document}"
+    words = ["Dąbrowa", "≥65", "Gro\u0308ße", "5 µg ± 1 °C", "Москва", "北京", "😀"]
+    model = lk.CN4().fit(pd.DataFrame({"Łódź": words * 2}), words * 2)
+    text = lk.save_figure(model, tmp_path / "more.tex").read_text("utf-8")
+    preamble = re.search(r"\\usepackage\S+}", text)[0]
+    body = r"\begin{document}\input{rules}\input{more}\input{more}\end{document}"
+    page = r"\documentclass{article}" + preamble + body
     subprocess.run(["pdflatex", "-halt-on-error", "-jobname=page", page], cwd=tmp_path, check=True)
-    assert (tmp_path / "page.pdf").stat().st_size
+    printed = PdfReader(tmp_path / "page.pdf").pages[0].extract_text()
+    assert "≥65" in printed.replace(" ", "") and "[U+5317][U+4EAC]" in printed
+    assert "U+0105" not in printed  # The letter ą is set as it is.
 
 
 @pytest.mark.parametrize(

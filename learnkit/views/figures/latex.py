@@ -1,7 +1,8 @@
-"""Rules as a LaTeX list, which needs no package and may run over several pages."""
+"""Rules as a LaTeX list, which may run over several pages."""
 
 import re
-from typing import Any
+import unicodedata
+from collections.abc import Iterator
 
 from sklearn.utils.validation import check_is_fitted
 
@@ -23,6 +24,9 @@ LETTERS = {letter: "\\" + letter for letter in "_%&#${}"} | {
     '"': r"\texttt{\char34}",
     "`": r"\`{}",
 }
+PREAMBLE = r"\usepackage[T1]{fontenc}"
+# pdfTeX has these as mathematics only.
+MATHS = {"≥": "geq", "≤": "leq", "≠": "neq", "≈": "approx", "α": "alpha", "β": "beta", "μ": "mu"}
 # Pushes the counts to the right margin, on a new line if this one is full.
 TO_THE_RIGHT = r"\hspace*{\fill}\penalty0\hspace*{\fill}"
 
@@ -34,12 +38,12 @@ def escaped(text: str) -> str:
     R\&D\_share $\leq$ 5\%
     """
     special = SIGNS | LETTERS
-    text = re.sub(r"[\s\x00-\x1f\x7f]+", " ", text)
+    text = re.sub(r"[\s\x00-\x1f\x7f]+", " ", unicodedata.normalize("NFC", text))
     text = re.sub("|".join(map(re.escape, special)), lambda found: special[found[0]], text)
     return re.sub(r"([-',])(?=\1)", r"\1{}", text)  # two of these would join into one sign
 
 
-def as_latex(model: Any) -> str:
+def as_latex(model: object) -> str:
     """The rules of a model with its default rule, or a rule for each leaf of a tree."""
     if not isinstance(model, RuleModel | DecisionTree):
         raise ValueError(
@@ -66,4 +70,15 @@ def as_latex(model: Any) -> str:
         ]
         items.append(item(None, model.default_rule_.target, model.default_rule_.tally))
     about = "% " + escaped(str(model).splitlines()[0])
-    return "\n".join([about, r"\begin{enumerate}\raggedright", *items, r"\end{enumerate}", ""])
+    start = [about, *_set_up("".join(items)), r"\begin{enumerate}\raggedright"]
+    return "\n".join([*start, *items, r"\end{enumerate}", ""])
+
+
+def _set_up(text: str) -> Iterator[str]:
+    """What letters beyond ASCII need. One that pdfTeX lacks prints as its number."""
+    if letters := sorted(letter for letter in set(text) if not letter.isascii()):
+        yield f"% The preamble needs {PREAMBLE}. For other alphabets than Latin, use LuaLaTeX."
+    for letter in letters:
+        instead = rf"$\{MATHS[letter]}$" if letter in MATHS else f"[U+{ord(letter):04X}]"
+        command = rf"\csname u8:\detokenize{{{letter}}}\endcsname"
+        yield rf"\expandafter\providecommand{command}{{{instead}}}"

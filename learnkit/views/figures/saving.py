@@ -6,6 +6,7 @@ from typing import Any
 
 from learnkit.core.tracing import Trace
 from learnkit.core.writing import check_writable, write_whole
+from learnkit.views.figures import of_combiners, of_rules, of_trees  # noqa: F401 (they register)
 from learnkit.views.figures.latex import as_latex
 from learnkit.views.figures.plain_svg import Figure, as_svg
 from learnkit.views.figures.subjects import figure
