@@ -32,7 +32,7 @@ from learnkit.views.kit.stills import still
 
 # isort: split
 # Importing these registers their views. They come last, so they may use the names above.
-from learnkit.views import combiner, explanations, rules, studies, trees  # noqa: F401
+from learnkit.views import assessing, combiner, explanations, rules, studies, trees  # noqa: F401
 from learnkit.views.kit import user_table  # noqa: F401
 
 __all__ = [

@@ -1,5 +1,6 @@
 """Taking a picture out of the notebook."""
 
+import re
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -49,10 +50,16 @@ def save_html(thing: Any, path: str | PathLike[str], **options: Any) -> Path:
     if isinstance(thing, Trace):
         step, ask = options.pop("step", None), bool(options.pop("ask", False))
         return write_whole(file, player(storyboard(thing, **options), step, ask))
-    # A plain page cannot draw again, so nothing in it may look as if it took clicks.
+    return write_whole(file, plain_page(thing, **options))
+
+
+def plain_page(thing: Any, **options: Any) -> Markup:
+    """Anything but a trace as a whole page. It cannot draw again, so nothing may take clicks."""
     picture = Markup(CLICK.sub("", view_without(thing, options, pick="saved")))
     title = thing.of if isinstance(thing, Picture) else type(thing).__name__
-    return write_whole(file, page(title, el("main.lk.lk-saved", picture)))
+    if headline := re.search("<h1>.*?</h1>", picture):
+        title = Markup(headline[0]).striptags()
+    return page(title, el("main.lk.lk-saved", picture))
 
 
 def view_without(thing: Any, options: dict[str, Any], pick: str = "") -> Markup:

@@ -134,7 +134,7 @@ class Covering(Storyboard):
     def _key(self, meaning: str) -> Markup:
         signs = sorted(set(self.pool.signs.values()))
         keys = [el("span", el("span.lk-unknown", sign), " ", SIGNS[sign]) for sign in signs]
-        lit = meaning and el("span", el("span.lk-marked", "yellow"), " ", meaning)
+        lit = meaning and el("span", el("span.lk-marked", "yellow" if self.pool.small else "ringed"), " ", meaning)
         return el("div.lk-legend", lit, keys)
 
 

@@ -202,7 +202,7 @@ class Pool:
         for u, place in zip(units.tolist(), places, strict=True):
             r, share = int(self.y[u]), round(float(lot.shares[u]), 2)
             if lit.shares[u] > (TOLERANCE if self.small else SLIVER):
-                rings += outline(0, *place, radius + 2.5)
+                rings += outline(0, *place, radius + 2)
             if share < 1:
                 shadows[r] = shadows.get(r, "") + outline(r, *place, radius)
             if share > 0:
