@@ -1,12 +1,24 @@
-"""Writing rules or leaves as one SELECT, in SQL that SQLite and PostgreSQL both read."""
+"""Writing rules or leaves as one SELECT, in SQL that SQLite, DuckDB and PostgreSQL all read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from learnkit.core.arithmetic import TOLERANCE, Floats, first_max
+from learnkit.core.arithmetic import TOLERANCE, Floats, exact, first_max
+from learnkit.core.cells import tidy
 from learnkit.core.table import Attribute
+
+MOST_CONDITIONS = 50_000  # some 3 MB of text
+
+# The three databases share no regular expressions, and SQLite casts any word to 0.
+IS_NUMBER = (
+    "LTRIM(s, '0123456789+-.eE') = '' AND s = RTRIM(s, '+-eE') AND s NOT LIKE '%.%.%' "
+    "AND SUBSTR(LTRIM(s, '+-.'), 1, 1) BETWEEN '0' AND '9' "
+    "AND REPLACE(LOWER(s), 'e-', '') NOT LIKE '_%-%'"
+)
+# Nor do they share typeof. The first part tells text in DuckDB and PostgreSQL, the other in SQLite.
+IS_TEXT = "CAST(COALESCE(NULLIF({0}, {0}), '00') AS TEXT) = '00' AND COALESCE({0}, {0}) > '-0'"
 
 
 class Condition(NamedTuple):
@@ -33,112 +45,151 @@ class Program(NamedTuple):
 
 
 def select(program: Program, classes: list[Any], table: str | Sequence[str], column: str) -> str:
-    """The statement. `t` is the user's table, and `k` its cells with each unknown as NULL."""
-    labels = [_literal(label) for label in classes]
+    """The statement. `t` is the user's table, and `k` its cells as the model reads them."""
+    tested = [c.attribute for voter in program.voters for c in voter.conditions]
+    if len(tested) > MOST_CONDITIONS:
+        raise ValueError(
+            f"The model's rules or paths have {len(tested):,} conditions, past the limit of "
+            f"{MOST_CONDITIONS:,} for SQL. Fit with prune=True."
+        )
     decide = _first_rule if program.first_decides else _most_votes
-    lines = decide(program, labels) if program.voters else [f"SELECT {labels[program.default]}"]
-    if tested := dict.fromkeys(c.attribute for voter in program.voters for c in voter.conditions):
-        lines = ["SELECT (", *_indented(lines), ") FROM (SELECT"]
-        lines += [*_indented(_commas([_known(attribute) for attribute in tested])), ") AS k"]
+    labels = [_literal(label) for label in classes]
+    decision = labels[program.default]
+    if any(voter.vote.any() for voter in program.voters):
+        decision = f"COALESCE({decide(program.voters, labels)}, {decision})"
+    if tested:
+        cells = _lines(f"{_known(a)} AS {_alias(a)}" for a in dict.fromkeys(tested))
+        # The LIMIT keeps the database from reading a cell again for each condition.
+        decision = f"(SELECT {decision}\nFROM (SELECT{cells}LIMIT 1) AS k)"
     source = ".".join(map(_name, [table] if isinstance(table, str) else table))
-    return "\n".join(
-        ["SELECT t.*, (", *_indented(lines), f") AS {_name(column)}", f"FROM {source} AS t"]
+    return f"SELECT t.*, {decision} AS {_name(column)}\nFROM {source} AS t"
+
+
+def _first_rule(voters: list[Voter], labels: list[str]) -> str:
+    whens = (f"WHEN {_passes(v.conditions)} THEN {labels[first_max(v.vote)]}" for v in voters)
+    return f"CASE{_lines(whens, '')}END"
+
+
+def _most_votes(voters: list[Voter], labels: list[str]) -> str:
+    """Join each voter's share of the case to its votes. A tie goes to the first class."""
+    shares = _lines(f"({v}, {_share(voter.conditions)})" for v, voter in enumerate(voters))
+    votes = _lines(
+        ", ".join(f"({v}, {r}, {_double(voter.vote[r])})" for r in np.flatnonzero(voter.vote))
+        for v, voter in enumerate(voters)
+        if voter.vote.any()
     )
-
-
-def _first_rule(program: Program, labels: list[str]) -> list[str]:
-    whens = [
-        f"WHEN {_all(list(map(_passes, voter.conditions)))} THEN {labels[first_max(voter.vote)]}"
-        for voter in program.voters
-    ]
-    return ["SELECT CASE", *_indented([*whens, f"ELSE {labels[program.default]}"]), "END"]
-
-
-def _most_votes(program: Program, labels: list[str]) -> list[str]:
-    """A line of VALUES for each voter: its share, then its votes. A tie goes to the first class."""
-    votes = [f"votes{r}" for r in range(1, len(labels) + 1)]
-    total = " + ".join(votes)
-    whens = [f"WHEN {total} = 0 THEN {labels[program.default]}"]
-    for r, label in enumerate(labels[:-1]):
-        beats = [f"{votes[r]} + {TOLERANCE} * ({total}) >= {later}" for later in votes[r + 1 :]]
-        whens.append(f"WHEN {_all(beats)} THEN {label}")
-    sums = [f"SUM(column1 * column{r}) AS {name}" for r, name in enumerate(votes, 2)]
-    voters = [
-        f"({', '.join([_share(voter.conditions), *map(_literal, voter.vote)])})"
-        for voter in program.voters
-    ]
-    return [
-        *["SELECT CASE", *_indented([*whens, f"ELSE {labels[-1]}"]), "END"],
-        f"FROM (SELECT {', '.join(sums)} FROM (VALUES",
-        *_indented(_commas(voters)),
-        ") AS voters) AS votes",
-    ]
+    names = " ".join(f"WHEN {r} THEN {label}" for r, label in enumerate(labels))
+    # Each database has its own names for the columns of VALUES, so a first row gives ours.
+    return f"""(SELECT CASE class {names} END FROM (
+SELECT class, SUM(share * vote) AS votes FROM
+(SELECT -1 AS voter, 0 AS share UNION ALL VALUES{shares}) AS shares JOIN
+(SELECT -2 AS voter, 0 AS class, 0 AS vote UNION ALL VALUES{votes}) AS ballots
+USING (voter) WHERE share > 0 GROUP BY class) AS totals
+ORDER BY votes + {TOLERANCE} * SUM(votes) OVER () < MAX(votes) OVER (), class LIMIT 1)"""
 
 
 def _share(conditions: list[Condition]) -> str:
     """The share of a case that passes all the conditions."""
     parts = [
-        f"CASE WHEN {_cell(c)} IS NULL THEN {_literal(c.if_unknown)} ELSE 1 END"
+        f"CASE WHEN k.{_alias(c.attribute)} IS NULL THEN {_double(c.if_unknown)} ELSE 1 END"
         for c in conditions
         if 0 < c.if_unknown < 1
     ]
-    passes = _all(list(map(_passes, conditions)))
-    return f"CASE WHEN {passes} THEN {' * '.join(parts) or 1} ELSE 0 END"
+    return f"CASE WHEN {_passes(conditions)} THEN {' * '.join(parts) or 1} ELSE 0 END"
 
 
-def _passes(condition: Condition) -> str:
+def _passes(conditions: list[Condition]) -> str:
     """Whether any of a case passes. A comparison with NULL is never true."""
-    cell, values = _cell(condition), condition.attribute.values
     tests = []
-    for operator, value in condition.comparisons:
-        if operator in ("is known", "is unknown"):
-            tests.append(f"{cell} IS {'NOT ' * (operator == 'is known')}NULL")
-        elif condition.attribute.ordered and operator in ("<=", ">"):
-            cut = values.index(value) + 1
-            tests.append(_among(cell, values[:cut] if operator == "<=" else values[cut:]))
-        else:
-            tests.append(f"{cell} {operator.replace('!=', '<>')} {_literal(value)}")
-    if condition.if_unknown and tests != [f"{cell} IS NULL"]:
-        return f"({cell} IS NULL OR {_all(tests)})"
-    return _all(tests)
-
-
-def _known(attribute: Attribute) -> str:
-    """A column in which a value that training never saw has become NULL."""
-    name = _name(attribute.name)
-    if not attribute.values:
-        return f"t.{name} AS {name}"
-    return f"CASE WHEN {_among(f't.{name}', attribute.values)} THEN t.{name} END AS {name}"
-
-
-def _cell(condition: Condition) -> str:
-    return f"k.{_name(condition.attribute.name)}"
-
-
-def _among(cell: str, values: Sequence[Any]) -> str:
-    return f"{cell} IN ({', '.join(map(_literal, values))})" if values else "1 = 0"
-
-
-def _all(tests: list[str]) -> str:
+    for c in conditions:
+        cell = f"k.{_alias(c.attribute)}"
+        known = " AND ".join(f"{cell} {_test(c.attribute, *each)}" for each in c.comparisons)
+        tests.append(f"({cell} IS NULL OR {known})" if c.if_unknown else known)
     return " AND ".join(tests) or "1 = 1"
 
 
-def _name(name: Any) -> str:
+def _test(attribute: Attribute, operator: str, value: Any) -> str:
+    if operator.startswith("is"):
+        return "IS NULL" if operator == "is unknown" else "IS NOT NULL"
+    if not attribute.values:
+        return f"{operator} {_double(value)}"
+    if operator in ("<=", ">"):
+        lower = attribute.values[: attribute.values.index(value) + 1]
+        return f"{'IN' if operator == '<=' else 'NOT IN'} ({', '.join(map(_text, lower))})"
+    return f"{operator} {_text(value)}"
+
+
+def _known(attribute: Attribute) -> str:
+    """A cell as a double or as a value's own text, however it is stored. Unknown is NULL."""
+    stored = f"t.{_name(attribute.name)}"
+    return _symbol(stored, attribute) if attribute.values else _number(stored, attribute)
+
+
+def _number(stored: str, attribute: Attribute) -> str:
+    """What `cells.number` does: drop the thousands' separators, and make the mark a point."""
+    mark = attribute.decimal
+    other = "," if mark == "." else "."
+    grouped = f"w LIKE '%{other}___' AND SUBSTR(LTRIM(w, '-'), 1, 4) LIKE '%{other}%'"
+    grouped += f" AND LTRIM(w, '-') NOT LIKE '0%' AND w NOT LIKE '%{other}_{other}%'"
+    if other == ".":  # the text 1.234 is a thousand, but the number 1.234 is not
+        grouped += f" AND {IS_TEXT.format(stored)}"
+    grouped += f" OR w LIKE '%{other}%{mark}%'"
+    whole = f"CASE WHEN {grouped} THEN REPLACE(w, '{other}', '') ELSE w END"
+    # As text, a stored number may have lost digits.
+    amount = (
+        f"CASE WHEN s = w THEN CAST({stored} AS DOUBLE PRECISION) "
+        "ELSE CAST(s AS DOUBLE PRECISION) END"
+    )
+    for code in attribute.unknown_numbers:
+        amount = f"NULLIF({amount}, {_double(code)})"
+    return (
+        f"(SELECT CASE WHEN {IS_NUMBER} THEN {amount} END FROM "
+        f"(SELECT w, REPLACE(REPLACE({whole}, ',', '.'), ' ', '') AS s FROM "
+        f"(SELECT TRIM(CAST({stored} AS TEXT)) AS w) AS written) AS plain)"
+    )
+
+
+def _symbol(stored: str, attribute: Attribute) -> str:
+    """What `Attribute.position` does: look up the text, the trimmed text, and then its number."""
+    text = f"CAST({stored} AS TEXT)"
+    amount = (
+        "(SELECT CASE WHEN LOWER(s) = 'true' THEN 1 WHEN LOWER(s) = 'false' THEN 0 "
+        f"WHEN {IS_NUMBER} THEN CAST(s AS DOUBLE PRECISION) END "
+        f"FROM (SELECT TRIM({text}) AS s) AS written)"
+    )
+    whens: dict[str, str] = {text: "", f"TRIM({text})": "", amount: ""}
+    for spelling, j in attribute.positions.items():
+        if isinstance(spelling, float):
+            way, key = amount, _double(spelling)
+        else:
+            way, key = f"TRIM({text})" if spelling == tidy(spelling) else text, _text(spelling)
+        whens[way] += f" WHEN {key} THEN {_text(attribute.values[j])}"
+    cases = (f"CASE {way}{each} END" for way, each in whens.items() if each)
+    return f"COALESCE({', '.join(cases)}, NULL)"
+
+
+def _alias(attribute: Attribute) -> str:
+    return _name(f"_{attribute.name}")  # SQLite renames a subquery's column if it is called true
+
+
+def _name(name: object) -> str:
     return '"' + str(name).replace('"', '""') + '"'
 
 
-def _literal(value: Any) -> str:
-    value = value.item() if isinstance(value, np.generic) else value
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, int | float):
-        return repr(value).removesuffix(".0")
+def _text(value: object) -> str:
     return "'" + str(value).replace("'", "''") + "'"
 
 
-def _commas(lines: list[str]) -> list[str]:
-    return [f"{line}," for line in lines[:-1]] + lines[-1:]
+def _double(number: float) -> str:
+    """With no exponent, DuckDB would take it for a DECIMAL, which rounds and overflows."""
+    return exact(number) if "e" in exact(number) else f"{exact(number)}e0"
 
 
-def _indented(lines: list[str]) -> list[str]:
-    return [f"  {line}" for line in lines]
+def _literal(label: object) -> str:
+    if isinstance(label, bool):
+        return "(1 = 1)" if label else "(1 = 0)"  # to SQLite, TRUE may be the name of a column
+    return str(label) if isinstance(label, int | float) else _text(label)
+
+
+def _lines(lines: Iterable[str], comma: str = ",") -> str:
+    return "\n  " + f"{comma}\n  ".join(lines) + "\n"
