@@ -11,7 +11,8 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from learnkit.course.homework.folder import ANSWERS_FORMAT, VERSION, open_homework
+from learnkit.course.homework.record import Homework
+from learnkit.course.homework.uploads import FORMAT, VERSION
 
 STUDENTS = 120
 SETTINGS = ["--routine missing", "--routine fraction", "--learner tree", "--learner combiner"]
@@ -28,13 +29,13 @@ def measure(options: str, folder: Path) -> None:
     roster, week, answers = folder / "roster.csv", folder / "week", folder / "answers"
     roster.write_text("name\n" + "".join(f"Student {n}\n" for n in range(STUDENTS)))
     made = timed("homework", roster, week, *options.split())
-    homework, counts = open_homework(week), []
+    homework, counts = Homework.open(week), []
     answers.mkdir()
     for sheet in homework.sheets:
-        asked = [place for place in sheet.paper.places() if place.blank.asked]
+        asked = [place for place in sheet.paper.places if place.blank.asked]
         counts.append(len(asked))
         written = {p.number: p.blank.answer if n % 3 else "1/7" for n, p in enumerate(asked)}
-        record = {"format": ANSWERS_FORMAT, "version": VERSION, "homework": homework.code}
+        record = {"format": FORMAT, "version": VERSION, "homework": homework.code}
         record |= {"sheet": sheet.code, "saved": "2030-01-01T00:00:00.000Z", "answers": written}
         (answers / sheet.file).write_text(json.dumps(record))
     marked = timed("mark", week, answers)

@@ -1,9 +1,9 @@
 """`learnkit homework`: a sheet for each student on a roster."""
 
 import json
-from argparse import Namespace
+import secrets
+from argparse import Namespace, _SubParsersAction
 from pathlib import Path
-from typing import Any
 
 import learnkit as lk
 from learnkit.cli import options
@@ -12,30 +12,20 @@ from learnkit.cli.terminal import say, tell
 
 EXAMPLES = """examples:
   learnkit homework roster.csv week1 --routine fraction
-  learnkit homework roster.csv week2 --learner tree --package rff --table contact-lenses
+  learnkit homework roster.csv week2 --learner tree --table contact-lenses
   learnkit homework longer-roster.csv week1     add sheets for new students
 """
-BY_HAND = {"star_size": 2, "folds": 2}  # the usual defaults take too long
-NOT_OF_SHEETS = (
-    "roster",
-    "folder",
-    "name",
-    "id",
-    "roster_encoding",
-    "run",
-    "jupyter",
-    "default_of",
-)
+BY_HAND = 2  # the star size and the number of folds: the usual defaults take too long
+NOT_OF_SHEETS = {"roster", "folder", "name", "id", "roster_encoding", "jupyter", "default_of"}
 
 
-def add_parser(subparsers: Any) -> None:
+def add_parser(subparsers: _SubParsersAction) -> None:
     """Add the command."""
     parser = subparsers.add_parser(
         "homework",
         help="set a different worksheet for each student",
         usage="learnkit homework ROSTER FOLDER [options]",
-        description="Write FOLDER/sheets/*.html to hand out. The rest of FOLDER holds the keys.\n"
-        "Here --star-size and --folds are 2 by default, and --seed does not fix the tables.",
+        description="Here --star-size and --folds are 2 by default, and --seed fixes no table.",
         epilog=EXAMPLES,
     )
     parser.add_argument("roster", metavar="ROSTER", help="a CSV or Excel file of students' names")
@@ -57,47 +47,69 @@ def add_parser(subparsers: Any) -> None:
 def run(arguments: Namespace) -> None:
     """Deal the sheets that are not yet there."""
     from learnkit.core.arithmetic import plural
+    from learnkit.core.messages import listed
+    from learnkit.course.homework import pages, roster
     from learnkit.course.homework.dealing import HALF_AN_HOUR, Dealer
-    from learnkit.course.homework.folder import RECORD, Homework, open_homework
-    from learnkit.course.homework.roster import read_roster
+    from learnkit.course.homework.record import Homework, Work, held
 
-    with about(roster := Path(arguments.roster), encoding="roster_encoding"):
-        students = read_roster(roster, arguments.name, arguments.id, arguments.roster_encoding)
     folder, given = Path(arguments.folder).expanduser(), _given(arguments)
-    homework = open_homework(folder) if (folder / RECORD).exists() else Homework(given)
-    if changed := [name for name in given if given[name] != homework.options.get(name)]:
-        raise ValueError(
-            f"{str(folder)!r} holds a homework that was set with another "
-            f"--{changed[0].replace('file', 'table').replace('_', '-')}. To add students, leave "
-            "the options out. For a new homework, give a new folder."
+    with held(folder):
+        homework = Homework(given, secrets.token_hex(8), Work(0, 0, 0, 0), [])
+        # Sheets whose record is lost must not be dealt again.
+        if Homework.path(folder).exists() or any(folder.glob("sheets/*")):
+            homework = Homework.open(folder)
+        for name in given:
+            if given[name] != homework.options.get(name):
+                raise ValueError(
+                    f"{str(folder)!r} was set with another "
+                    f"--{name.replace('file', 'table').replace('_', '-')}. To add students, leave "
+                    "the options out. For a new homework, give a new folder."
+                )
+        with about(path := Path(arguments.roster), encoding="roster_encoding"):
+            students = roster.read_roster(
+                path, homework, arguments.name, arguments.id, arguments.roster_encoding
+            )
+            new = roster.newcomers(students, homework.sheets)
+        say(
+            f"Took the names from {listed(homework.name_columns)}, and the ids from "
+            f"{repr(homework.id_column) if homework.id_column else 'no column'}: {students[0]}, ..."
         )
-    if not homework.sheets and any(folder.glob("sheets/*")):
-        raise ValueError(f"{str(folder)!r} has sheets but no {RECORD}. Give a new folder.")
-    vars(arguments).update(homework.options)
-    for name in BY_HAND.keys() & options.TAKES[arguments.learner]:
-        if vars(arguments)[name] is None and not arguments.base:
-            vars(arguments)[name] = BY_HAND[name]
-    X, y = options.examples(arguments) if arguments.file else (None, None)
-    sizes = arguments.rows, arguments.columns, arguments.unknowns
-    kept = len(homework.sheets)
-    learner = options.learner(arguments)
-    if arguments.learner == "combiner" and not arguments.meta:  # that search is worked by hand
-        learner.set_params(meta=lk.CN4(star_size=arguments.star_size or BY_HAND["star_size"]))
-    Dealer(learner, X, y, *sizes).deal(homework, students)
-    homework.save(folder)
+        kept, settings = len(homework.sheets), Namespace(**vars(arguments) | homework.options)
+        if new:
+            X, y = options.examples(settings) if settings.file else (None, None)
+            dealer = Dealer(_learner(settings), X, y, settings.columns, settings.unknowns)
+            if not kept:
+                homework.standard = dealer.standard(settings.rows)
+            dealer.deal(homework, new)
+        homework.save(folder)
+        pages.write_sheets(homework, folder)
 
-    rows, answers, minutes = (homework.standard[key] for key in ("rows", "answers", "minutes"))
-    made = plural(len(homework.sheets) - kept, "new sheet") + f", and kept {kept}" * bool(kept)
+    work = homework.standard
     say(
-        f"Made {made}.",
-        f"Each has {rows} rows and about {answers} answers. We guess {minutes:.0f} minutes' work.",
+        f"Made {plural(len(new), 'new sheet')}" + (f", and kept {kept}." if kept else "."),
+        f"Each has {work.rows} rows and about {work.answers} answers. "
+        f"We guess {work.minutes:.0f} minutes' work.",
         f"Hand out the files in {folder / 'sheets'}. Keep the rest of {folder} private.",
     )
-    if minutes > 1.5 * HALF_AN_HOUR:
+    if work.minutes > 1.5 * HALF_AN_HOUR:
         tell("warning: That is long. Fewer --rows, --columns or numeric columns make it shorter.")
 
 
-def _given(arguments: Namespace) -> dict[str, Any]:
+def _learner(settings: Namespace) -> "lk.CN4 | lk.DecisionTree | lk.MetaCombiner":
+    """A learner whose steps are few enough to work by hand."""
+    from learnkit.assessing.choosing import TAKES
+
+    if not settings.base:
+        for name in {"star_size", "folds"} & TAKES[settings.learner]:
+            if getattr(settings, name) is None:
+                setattr(settings, name, BY_HAND)
+    learner = options.learner(settings)
+    if settings.learner == "combiner" and not settings.meta:
+        learner.set_params(meta=lk.CN4(star_size=settings.star_size or BY_HAND))
+    return learner
+
+
+def _given(arguments: Namespace) -> dict[str, object]:
     """The options that shape the sheets, where they differ from their defaults."""
     given = {
         name: value

@@ -1,39 +1,42 @@
 """`learnkit mark`: the gradebook of a homework, and a page for each student."""
 
-from argparse import Namespace
+from argparse import Namespace, _SubParsersAction
 from pathlib import Path
-from typing import Any
 
+from learnkit.cli.flags import about
 from learnkit.cli.terminal import say
 
-EXAMPLES = """examples:
-  learnkit mark week1 downloads/week1
-  learnkit mark week1 submissions.zip
-"""
 
-
-def add_parser(subparsers: Any) -> None:
+def add_parser(subparsers: _SubParsersAction) -> None:
     """Add the command."""
     parser = subparsers.add_parser(
         "mark",
         help="mark the answers to a homework",
-        description="Write gradebook.csv, report.html and feedback/*.html in FOLDER.",
-        epilog=EXAMPLES,
+        description="Add to gradebook.csv and feedback/ in FOLDER. What you typed there stays.",
+        epilog="examples:\n  learnkit mark week1 submissions.zip",
     )
     parser.add_argument("folder", metavar="FOLDER", help="the folder that `homework` made")
-    parser.add_argument("answers", metavar="ANSWERS", help="a folder or zip file of answer files")
+    parser.add_argument("answers", metavar="ANSWERS", help="a folder, a zip file or one file")
+    parser.add_argument("--encoding", metavar="NAME", help="the gradebook's, if it is not UTF-8")
     parser.set_defaults(run=run)
 
 
 def run(arguments: Namespace) -> None:
     """Mark, and say what needs a look."""
-    from learnkit.course.homework import marking
-    from learnkit.course.homework.folder import open_homework
+    from learnkit.course.homework.gradebook import Gradebook
+    from learnkit.course.homework.marking import Marking
+    from learnkit.course.homework.record import Homework, held
+    from learnkit.course.homework.uploads import find_uploads
 
     folder = Path(arguments.folder).expanduser()
-    results, problems = marking.mark(open_homework(folder), Path(arguments.answers).expanduser())
-    marking.write_results(folder, results, problems)
-    say(*(f"{kind}: {what}: {why}" for kind, what, why in problems), marking.summary(results))
-    for kind, wrong, asked, _ in marking.most_missed(results)[:3]:
-        say(f"Often missed: {kind} ({wrong} of {asked} answers)")
+    homework = Homework.open(folder)  # before the lock, which a wrong folder must not get
+    with held(folder):
+        found = find_uploads(Path(arguments.answers).expanduser())
+        with about(folder / "gradebook.csv"):
+            book = Gradebook(folder, arguments.encoding)
+        marking = Marking(folder, homework, found, book)
+        marking.save()
+    say(*map(": ".join, marking.problems), marking.summary())
+    for question, wrong, _ in marking.most_missed()[:3]:
+        say(f"Often missed: {question} ({wrong} answers)")
     say(f"Wrote gradebook.csv, report.html and feedback/ in {folder}.")

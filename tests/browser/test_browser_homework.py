@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +13,11 @@ from accessibility import serious_faults
 
 import learnkit as lk
 from learnkit.cli import main
-from learnkit.course.homework.folder import open_homework
+from learnkit.course.homework.pages import write_sheets
+from learnkit.course.homework.record import Homework, Student
+from learnkit.course.homework.worksheets import set_out
 
+FIXTURES = Path(__file__).parents[1] / "course/homework/fixtures"
 ROSTER = 'Name;E-mail\nWei Zhang;a@x\nWei Zhang;b@x\n"=1+1 </script><b>O\'Neil";\nŽofie / 李;\n'
 # The width within the margins, in CSS pixels.
 PAPERS = {"A4": (210 - 24) / 25.4 * 96, "Letter": (215.9 - 24) / 25.4 * 96}
@@ -27,7 +31,7 @@ def test_a_sheet_is_filled_in_saved_and_marked(offline_page, tmp_path, seeded_ho
     (tmp_path / "roster.csv").write_text(ROSTER, "utf-8-sig")
     options = ["--routine", "fraction", "--rows", "10"]
     assert main(["homework", str(tmp_path / "roster.csv"), str(week), *options]) == 0
-    sheets = open_homework(week).sheets
+    sheets = Homework.open(week).sheets
 
     def visit(sheet):
         page.goto((week / "sheets" / f"{sheet.file}.html").as_uri())
@@ -41,8 +45,9 @@ def test_a_sheet_is_filled_in_saved_and_marked(offline_page, tmp_path, seeded_ho
             page.get_by_role("button", name="Save my answers").click()
         download.value.save_as(tmp_path / "in" / name)
 
+    page.on("dialog", lambda dialog: dialog.accept())
     visit(sheets[1])
-    asked = [place for place in sheets[1].paper.places() if place.blank.asked]
+    asked = [place for place in sheets[1].paper.places if place.blank.asked]
     written = {}
     for place in asked:
         text = " and ".join(reversed(place.blank.answer.split(" and ")))
@@ -90,6 +95,47 @@ def test_a_sheet_is_filled_in_saved_and_marked(offline_page, tmp_path, seeded_ho
     assert str(asked[4]) in card and asked[4].blank.working in card
     assert page.locator("del").count() == 3
     assert serious_faults(page) == []
+
+
+def a_page(fixture, tmp_path):
+    week = shutil.copytree(FIXTURES / fixture, tmp_path / "week")
+    write_sheets(Homework.open(week), week)
+    return min((week / "sheets").iterdir()).as_uri()
+
+
+def test_a_sheet_says_what_it_cannot_read_and_asks_before_leaving(offline_page, tmp_path):
+    page, asked = offline_page, []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
+    page.goto(a_page("homework-1", tmp_path))
+    status, field = page.get_by_role("status"), page.locator('[name="2.3"]')
+    for text, readable in ("3/", False), ("(7+1)/(14+2)", True):
+        field.click()
+        field.fill(text)
+        field.press("Enter")
+        assert field.get_attribute("aria-invalid") == str(not readable).lower()
+        assert ("the empty complex, score" in status.inner_text()) != readable
+    page.reload()
+    assert asked == ["beforeunload"]
+    with page.expect_download():
+        page.get_by_role("button", name="Save my answers").click()
+    page.reload()
+    assert asked == ["beforeunload"]
+
+
+def test_every_blank_can_be_seen_on_a_phone(offline_page, tmp_path):
+    page = offline_page
+    page.set_viewport_size({"width": 360, "height": 700})
+    homework = Homework({}, "", None, [])
+    for sheet in wide_sheets():
+        homework.add(Student("Ada", ""), set_out(sheet._trace))
+    write_sheets(homework, tmp_path)
+    for sheet in (tmp_path / "sheets").iterdir():
+        page.goto(sheet.as_uri())
+        boxes = page.locator("textarea").evaluate_all(
+            "all => all.map(t => t.getBoundingClientRect())"
+        )
+        assert all(0 <= box["left"] < box["right"] - 30 < 330 for box in boxes), sheet.name
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
 def widest_table():

@@ -1,170 +1,124 @@
-"""Marking: find the answer files, compare them with the keys, and write the gradebook."""
+"""Marking adds to the folder: no run takes away a file, a mark or what the lecturer typed."""
 
-import json
-import zipfile
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
-from typing import Any
 
 from learnkit.core.arithmetic import plural
 from learnkit.core.writing import write_whole
-from learnkit.course.homework.answers import is_right
-from learnkit.course.homework.folder import ANSWERS_FORMAT, VERSION, Assignment, Homework
-from learnkit.course.homework.sheets.pages import marked_page, report_page
-from learnkit.course.homework.sheets.paper import Place
-from learnkit.readers.spreadsheet import csv_bytes
-
-Problem = tuple[str, str, str]  # its kind, its file or student, and the reason
-
-MOST_BYTES = 1_000_000  # an answer file has a few thousand
-MOST_ARCHIVES = 2  # a platform's zip file may hold a student's own
+from learnkit.course.homework import pages
+from learnkit.course.homework.gradebook import FILES, KEY, Gradebook
+from learnkit.course.homework.record import Assignment, Cells, Homework, Marks, Upload
+from learnkit.course.homework.scoring import Score, score
+from learnkit.course.homework.uploads import Found
 
 
-@dataclass
-class Result:
-    """What one student handed in, and what is right in it."""
+class Marking:
+    """One run. It works out everything first, and `save` then writes it."""
 
-    sheet: Assignment
-    file: str = ""  # empty if nothing was found
-    saved: str = ""
-    written: dict[str, str] = field(default_factory=dict)  # by the number of the blank
+    def __init__(self, folder: Path, homework: Homework, found: Found, book: Gradebook) -> None:
+        self.folder, self.homework, self.book = folder, homework, book
+        self.marks = Marks.open(folder) if Marks.path(folder).exists() else Marks([], {})
+        self.problems: list[tuple[str, str, str]] = []  # a kind, a file or student, and a reason
+        self.scores: list[Score] = []  # the best of each student who handed in
+        self.new_pages: dict[Path, str] = {}
+        for sheet in homework.sheets:
+            if sheet.code not in self.marks.rows:
+                self._recall(sheet)
+        self._keep(found)
+        for sheet in homework.sheets:
+            self._mark(sheet)
 
-    @cached_property
-    def verdicts(self) -> list[tuple[Place, bool]]:
-        """Each blank that counts. A spare line counts once, as wrong, if it was filled in."""
-        verdicts, spare = [], set()
-        for place in self.sheet.paper.places():
-            right = is_right(self.written.get(place.number, ""), place.blank)
-            if place.blank.asked:
-                verdicts.append((place, right))
-            elif not (
-                right or place.blank.kind == "notes" or (place.part.title, place.line) in spare
-            ):
-                verdicts.append((place, False))
-                spare.add((place.part.title, place.line))
-        return verdicts
+    def _page(self, sheet: Assignment) -> tuple[Path, str]:
+        path = self.folder / "feedback" / f"{sheet.file}.html"
+        return path, path.read_text("utf-8", "replace") if path.exists() else ""
 
-    def percent(self, task: str | None = None) -> int | None:
-        """The share of right answers, in one task or in all."""
-        marks = [right for place, right in self.verdicts if task in (None, place.part.title)]
-        return int(100 * sum(marks) / len(marks) + 0.5) if marks and self.file else None
+    def _recall(self, sheet: Assignment) -> None:
+        """A folder may have been marked with no marks.json. Its pages still have the answers."""
+        if shown := pages.read_marked_page(sheet.paper, self._page(sheet)[1]):
+            file = self.book.cells_of(sheet.file).get("file", "")
+            upload = Upload(self.homework.code, sheet.code, shown.written, "", file)
+            self.marks.uploads.append(upload)
+            self.marks.rows[sheet.code] = [_row(sheet, [(shown, file)])]
 
+    def _keep(self, found: Found) -> None:
+        """Add each file that is new."""
+        codes = {(self.homework.code, sheet.code) for sheet in self.homework.sheets}
+        kept = self.marks.uploads
+        for name, upload in found:
+            if not isinstance(upload, Upload):
+                self.problems.append((upload[0], name, upload[1]))
+            elif (upload.homework, upload.sheet) not in codes:
+                self.problems.append(("foreign", name, "It answers a sheet of another homework."))
+            elif upload not in kept:
+                kept.append(replace(upload, file=name))
+            elif (first := kept[kept.index(upload)].file) != name:
+                self.problems.append(("repeated", name, f"{first} has the same answers."))
 
-def mark(homework: Homework, answers: Path) -> tuple[list[Result], list[Problem]]:
-    """A result for each student, and the problems that were met."""
-    if not answers.exists():
-        raise ValueError(f"There is no folder {str(answers)!r}. Give the one with the answers.")
-    results = {sheet.code: Result(sheet) for sheet in homework.sheets}
-    problems, found = [], []
-    for name, data in _files(answers, answers.name if answers.is_file() else ""):
-        try:
-            found.append((_read(data, homework.code, results), name))
-        except ValueError as error:
-            problems.append((error.args[0], name, error.args[1]))
-    for record, name in sorted(found, key=lambda pair: pair[0]["saved"], reverse=True):
-        result = results[record["sheet"]]
-        if result.file:
-            alike = "has the same answers" if record["answers"] == result.written else "is later"
-            problems.append(("repeated", name, f"{result.file} {alike}, and was marked."))
-        else:
-            result.file, result.saved, result.written = name, record["saved"], record["answers"]
-    absent = (r.sheet for r in results.values() if not r.file)
-    problems += [
-        ("missing", sheet.name, f"No file answers sheet {sheet.file}.") for sheet in absent
-    ]
-    return list(results.values()), problems
-
-
-def _files(place: Any, name: str, archives: int = 0) -> Iterator[tuple[str, bytes]]:
-    """The start of each file in a folder or a zip file, whatever its name. Unreadable is empty."""
-    try:
-        if place.is_dir():
-            for inner in sorted(place.iterdir(), key=lambda inner: inner.name):
-                if not inner.name.startswith(("._", ".DS_Store", "__MACOSX")):
-                    yield from _files(inner, f"{name}/{inner.name}".lstrip("/"), archives)
+    def _mark(self, sheet: Assignment) -> None:
+        """The highest mark counts, so nobody can lower a mark with a copy of another's sheet."""
+        own = (upload for upload in self.marks.uploads if upload.sheet == sheet.code)
+        tries = [(score(sheet.paper, upload.answers), upload.file) for upload in own]
+        tries.sort(key=lambda pair: -pair[0].right / len(pair[0].verdicts))
+        row = _row(sheet, tries)
+        typed = self.book.enter(row, self.marks.rows.setdefault(sheet.code, [_row(sheet, []), row]))
+        if differing := row["differing"]:
+            self.problems.append(("differing", str(sheet), f"The highest counts: {differing}."))
+        if not tries:
+            if not typed.get("percent"):
+                self.problems.append(("missing", str(sheet), f"No file answers {sheet.file}."))
             return
-        with place.open("rb") as file:
-            data = file.read(MOST_BYTES)
-            # Word's files are zip files too, and are not opened.
-            if data[:2] == b"PK" and b"[Content_Types]" not in data and archives < MOST_ARCHIVES:
-                yield from _files(zipfile.Path(file), name, archives + 1)
-            else:
-                yield name, data
-    except Exception:  # each kind of broken archive has its own error, and none may stop the run
-        yield name, b""
+        if "percent" in typed:
+            why = f"Your {typed['percent']!r} stays. The answers earn {row['percent']}%."
+            self.problems.append(("edited", str(sheet), why))
+        self.scores.append(best := tries[0][0])
+        path, page = self._page(sheet)
+        if str(best) not in page:
+            self.new_pages[path] = pages.marked_page(best, str(sheet))
+
+    def save(self) -> None:
+        """The record goes first. From it, the next run finishes whatever this one could not."""
+        self.marks.save(self.folder)
+        self.book.save()
+        (self.folder / "feedback").mkdir(exist_ok=True)
+        report = pages.report_page(self.summary(), self.most_missed(), self.problems)
+        for path, page in (self.new_pages | {self.folder / "report.html": report}).items():
+            write_whole(path, page)
+
+    def summary(self) -> str:
+        """How many were marked, and how well they did."""
+        marks = [best.percent() for best in self.scores]
+        middle = f" The median is {median(marks):.0f}%." if marks else ""
+        return f"Marked {len(marks)} of {plural(len(self.homework.sheets), 'sheet')}.{middle}"
+
+    def most_missed(self) -> list[tuple[str, str, int]]:
+        """Each kind of question, how many of its answers are wrong, and who first erred there."""
+        wrong, asked, first = Counter[str](), Counter[str](), Counter[str]()
+        for best in self.scores:
+            asked.update(f"{place.task}: {place.column}" for place in best.verdicts)
+            wrong.update(missed := [f"{place.task}: {place.column}" for place in best.wrong])
+            first.update(missed[:1])
+        order = sorted(wrong, key=lambda kind: -wrong[kind] / asked[kind])
+        return [(kind, f"{wrong[kind]} of {asked[kind]}", first[kind]) for kind in order]
 
 
-def _read(data: bytes, homework: str, sheets: dict[str, Any]) -> dict[str, Any]:
-    """An answer file's record, or an error with the kind of problem and its reason."""
-    if data.startswith(b"<!doctype html>"):
-        raise ValueError("foreign", "It is a page, and not the file that 'Save my answers' makes.")
-    try:
-        record = json.loads(data)
-        if record["format"] != ANSWERS_FORMAT:
-            raise KeyError("format")
-        newer = record["version"] > VERSION
-        if not newer:
-            texts = [record["homework"], record["sheet"], record["saved"]]
-            "".join([*texts, *record["answers"].values()]).encode()  # fails unless all are text
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        if not data or ANSWERS_FORMAT.encode() in data:
-            raise ValueError("damaged", "It cannot be read. Ask for it again.") from None
-        raise ValueError("foreign", "It is not an answer file.") from None
-    if newer:
-        raise ValueError("foreign", "It needs a newer learnkit.")
-    if record["homework"] != homework or record["sheet"] not in sheets:
-        raise ValueError("foreign", "It answers a sheet of another homework.")
-    return record
-
-
-def write_results(folder: Path, results: list[Result], problems: list[Problem]) -> None:
-    """The gradebook, the report, and a page for each student who handed something in."""
-    write_whole(folder / "gradebook.csv", csv_bytes(_gradebook(results)))
-    write_whole(
-        folder / "report.html", report_page(summary(results), most_missed(results), problems)
-    )
-    (folder / "feedback").mkdir(exist_ok=True)
-    for r in results:
-        page = folder / "feedback" / f"{r.sheet.file}.html"
-        if r.file:
-            write_whole(page, marked_page(r.sheet.paper, r.sheet.who, r.written, r.verdicts))
-        else:
-            page.unlink(missing_ok=True)  # an earlier run's page would contradict the gradebook
-
-
-def summary(results: list[Result]) -> str:
-    """How many were marked, and how well they did."""
-    marks = [mark for result in results if (mark := result.percent()) is not None]
-    middle = f" The median is {median(marks):.0f}%." if marks else ""
-    return f"Marked {len(marks)} of {plural(len(results), 'sheet')}.{middle}"
-
-
-def _gradebook(results: list[Result]) -> Iterator[list[str]]:
-    """A header, and a row for each student. Whole numbers read alike in every country."""
-    tasks = list(dict.fromkeys(place.part.title for r in results for place, _ in r.verdicts))
-    yield ["name", "id", "sheet", "status", "right", "out of", "percent"] + [
-        *(f"{task} (%)" for task in tasks),
-        *("first wrong step", "file"),
-    ]
-    for r in results:
-        wrong = [str(place) for place, right in r.verdicts if not right]
-        marks = [len(r.verdicts) - len(wrong), len(r.verdicts), *map(r.percent, [None, *tasks])]
-        cells = [*marks, next(iter(wrong), None), r.file]
-        row = [r.sheet.name, r.sheet.id, r.sheet.file, "marked" if r.file else "missing"]
-        yield row + [str(cell) if r.file and cell is not None else "" for cell in cells]
-
-
-def most_missed(results: list[Result]) -> list[tuple[str, int, int, int]]:
-    """Each kind of question: its wrong answers, all its answers, and who first went wrong there."""
-    wrong, asked, first = Counter[str](), Counter[str](), Counter[str]()
-    for result in (r for r in results if r.file):
-        kinds = [(f"{place.part.title}: {place.column}", right) for place, right in result.verdicts]
-        asked.update(kind for kind, _ in kinds)
-        wrong.update(missed := [kind for kind, right in kinds if not right])
-        first.update(missed[:1])
-    order = sorted(wrong, key=lambda kind: -wrong[kind] / asked[kind])
-    return [(kind, wrong[kind], asked[kind], first[kind]) for kind in order]
+def _row(sheet: Assignment, tries: list[tuple[Score, str]]) -> Cells:
+    """The roster's own cells, and the marks of the first try. Whole numbers read alike anywhere."""
+    best, file = tries[0] if tries else (score(sheet.paper, {}), "")
+    tasks = dict.fromkeys(place.task for place in best.verdicts)
+    marks = {
+        "right": best.right,
+        "out of": len(best.verdicts),
+        "percent": best.percent(),
+        **{f"{task} (%)": best.percent(task) for task in tasks},
+        "first wrong step": best.wrong[0] if best.wrong else "",
+        "file": file,
+        FILES: len(tries),
+        "differing": "; ".join(f"{name}: {s.percent()}%" for s, name in tries if tries[1:]),
+    }
+    ours = {KEY: sheet.file, "status": "marked" if tries else "missing"}
+    ours |= {name: str(mark) if tries else "" for name, mark in marks.items()}
+    theirs = {f"{h} (roster)" if h in ours else h: cell for h, cell in sheet.row.items()}
+    # The roster's columns stand first, and keep their cells even if they are called name or id.
+    return theirs | {"name": sheet.name, "id": sheet.id} | theirs | ours

@@ -1,20 +1,22 @@
 """Printable worksheets with their keys, made from a trace."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 from markupsafe import Markup
+from numpy.typing import ArrayLike
 
 from learnkit import views
 from learnkit.combiner import MetaCombiner
+from learnkit.combiner.steps import Partitioned
 from learnkit.core.coding import as_frame
+from learnkit.core.learner import Learner
 from learnkit.core.messages import quietly
 from learnkit.core.tracing import Trace, trace
-from learnkit.course.homework.seeded_tables import seeded_table
 from learnkit.course.homework.sheets.combiner import combiner_parts
 from learnkit.course.homework.sheets.paper import Paper, draw, draw_key
-from learnkit.course.homework.sheets.parts import MOST_LINES, examples_grid, legend
+from learnkit.course.homework.sheets.parts import MOST_LINES, examples_grid, legend, steps_of
 from learnkit.course.homework.sheets.rules import rule_parts
+from learnkit.course.homework.sheets.seeded_tables import seeded_table
 from learnkit.course.homework.sheets.trees import tree_parts
 from learnkit.rules import CN4
 
@@ -44,9 +46,9 @@ class Worksheet:
 
 
 def worksheet(
-    source: Any,
-    X: Any = None,
-    y: Any = None,
+    source: Trace | Learner,
+    X: ArrayLike | None = None,
+    y: ArrayLike | None = None,
     *,
     seed: int | str | None = None,
     rows: int | None = None,
@@ -92,7 +94,7 @@ def worksheet(
     return Worksheet(checked_trace(source, X, y), "" if seed is None else f"Sheet {seed}")
 
 
-def checked_trace(learner: Any, X: Any, y: Any) -> Trace:
+def checked_trace(learner: Learner, X: ArrayLike, y: ArrayLike) -> Trace:
     """A learner's steps, if they suit a worksheet."""
     _check_size(rows=len(X := as_frame(X)), columns=X.shape[1])
     return _checked(trace(learner, X, y))
@@ -121,17 +123,16 @@ def _check_size(**sizes: int) -> None:
     for what, size in sizes.items():
         if size > PAPER[what]:
             fewer = "Give a seed to draw a few rows" if what == "rows" else "Use a smaller table"
-            fewer = f"Use fewer {what}" if what in ("columns", "classes", "learners") else fewer
             raise ValueError(
                 f"This is too large for paper: {size:,} {what}, and a worksheet takes at most "
                 f"{PAPER[what]}. {fewer}."
             )
 
 
-def _title(model: Any) -> str:
+def _title(model: Learner) -> str:
     if isinstance(model, CN4):
         order = "Ordered" if model.ordered_ else "Unordered"
-        return f"{order} rules by hand, routine {type(model.routine_).__name__}"
+        return f"{order} rules by hand, routine {model.treatment_.name}"
     if isinstance(model, MetaCombiner):
         return f"The combiner by hand, S = {model.folds_}"
     return f"A tree by hand, package {model.package_}"
@@ -139,14 +140,13 @@ def _title(model: Any) -> str:
 
 def set_out(steps: Trace) -> Paper:
     """The sheet of a trace, with its answers."""
-    model, more = steps.model, {}
-    parts = rule_parts if isinstance(model, CN4) else tree_parts
+    model, table = steps.model, steps.table
+    parts, examples = rule_parts if isinstance(model, CN4) else tree_parts, examples_grid(table)
     if isinstance(model, MetaCombiner):
-        dealt: Any = steps.filter("partition")[0]
-        parts, more = combiner_parts, {"fold": dealt.fold_of + 1}
+        parts = combiner_parts
+        examples = examples_grid(table, fold=steps_of(Partitioned, steps)[0].fold_of + 1)
     with quietly():
-        examples = examples_grid(steps.table, **more)
-        return Paper(_title(model), examples, legend(steps.table), list(parts(steps)))
+        return Paper(_title(model), examples, legend(table), list(parts(steps)))
 
 
 @views.view.register
@@ -154,4 +154,4 @@ def _draw(sheet: Worksheet, pick: str = "") -> Markup:
     paper, marks = set_out(sheet._trace), filter(None, [sheet._variant])
     if sheet._filled:
         return draw_key(paper, *marks)
-    return draw(paper, lambda _: None, *marks, "Name " + "_" * 26)
+    return draw(paper, lambda _: "", *marks, "Name " + "_" * 26)

@@ -164,8 +164,8 @@ class Rules:
     def frequencies(self, a, label=None):
         known = [case for case in self.training if case[a] is not None]
         own = [case for case in known if case["class"] == label]
-        if label and (not own or "On this sheet, count all" in self.page.text):
-            self.page.says("count all the classes as the example's own")
+        if label and (not own or "Here, count all" in self.page.text):
+            self.page.says("count all classes as the example's own")
             own = []
         weights = weights_by(lambda case: case[a], own or known)
         return {v: weights[v] for v in sorted({case[a] for case in known})}
@@ -216,12 +216,12 @@ class Rules:
     def score(self, counts, label):
         page = self.page
         p, n = counts[page.classes.index(label)], sum(counts)
-        if m := page.find(r"m-estimate .*? is \(p \+ ([\d.]+) × prior\)", ""):
+        if m := page.find(r"score is \(positives \+ ([\d.]+) × prior\)", ""):
             prior = self.prior[page.classes.index(label)] / sum(self.prior)
             return (p + float(m) * prior) / (n + float(m))
-        if "sum of q × log2(q)" in page.text:
+        if "sum of p × log2(p)" in page.text:
             return -entropy(counts)
-        return (p + 1) / (n + int(page.find(r"\(p \+ 1\) / \(p \+ n \+ (\d)\)")))
+        return (p + 1) / (n + int(page.find(r"\(positives \+ 1\) / \(cover \+ (\d)\)")))
 
     def admitted(self, complex_, a):
         known = sorted({case[a] for case in self.training} - {None})
@@ -560,9 +560,8 @@ def solve_combiner(page):
     first, n = [case for case in page.cases if case["fold"] == "1"], len(page.cases)
     answers = [rows_of([case for case in page.cases if case not in first]), rows_of(first), n, n]
     texts = {}
-    for grid in page.grids("The base classifiers"):
-        for name, *classifiers in grid:
-            texts.setdefault(name, []).extend(classifiers)
+    for _, name, text in page.grids("The base classifiers")[0]:
+        texts.setdefault(name, []).append(text)
     objects = []
     for fold, row, *decisions, label in page.grids("The meta-database")[0]:
         training = [case for case in page.cases if case["fold"] != fold]

@@ -37,7 +37,7 @@ COMBINERS = [
 
 
 def mistakes(sheet, html=None):
-    places = list(set_out(sheet._trace).places())
+    places = set_out(sheet._trace).places
     written = map(handwriting, solve(html or views.view(sheet)))
     return [
         f"{place}: {text!r} for {place.blank.answer!r}"
@@ -70,6 +70,6 @@ def test_the_solver_gets_the_key_over_many_seeds(learner):
 def test_the_solver_follows_the_sheet_and_not_the_learner():
     sheet = lk.worksheet(lk.CN4("fraction"), seed=1)
     html = str(views.view(sheet))
-    assert mistakes(sheet, html.replace("(p + n + 2)", "(p + n + 3)"))
+    assert mistakes(sheet, html.replace("(cover + 2)", "(cover + 3)"))
     with pytest.raises(AssertionError, match="does not say"):
         solve(html.replace("then the parent that ranked higher", ""))

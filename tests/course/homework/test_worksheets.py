@@ -13,6 +13,7 @@ from sklearn.dummy import DummyClassifier
 import learnkit as lk
 from learnkit import views
 from learnkit.rules import ROUTINES
+from learnkit.rules.routines import Fraction
 from learnkit.trees.packages import PACKAGES
 
 BLANK = re.compile(r'(<td class="lk-sheet-blank[^>]*>)(.*?)</td>', re.DOTALL)
@@ -63,8 +64,8 @@ def test_the_key_of_an_ordered_list():
 def test_the_key_of_a_tree(weather):
     sheet = lk.worksheet(lk.DecisionTree("rff"), *weather)
     key = lines(sheet.key)
-    assert ["outlook", "0.199", "1.809", "0.110"] in key
-    assert ["humidity", "0.152", "1.000", "0.152"] in key
+    assert ["outlook", "outlook", "0.199", "1.809", "0.110"] in key
+    assert ["humidity", "humidity", "0.152", "1.000", "0.152"] in key
     assert ["The test", "humidity"] in key
     assert ["1", "humidity = high", "1, 2, 3, 4, 8, 12, 14", "4", "3", "–"] in key
 
@@ -76,7 +77,7 @@ def test_the_key_splits_a_case_and_classifies_one():
     assert ["1", "a = u", "1, 2, 3, 5 (0.75)", "3", "0.75", "p"] in key
     assert ["2", "a = v", "4, 5 (0.25)", "0", "1.25", "q"] in key
     assert "Classify this case: a = ?." in text(views.view(sheet))
-    assert ["Probability of p", "0.600"] in key  # 3/4 × 3/3.75
+    assert ["Share of the vote for p", "0.600"] in key  # 3/4 × 3/3.75
 
 
 def test_the_printed_draws_lead_to_the_branches_of_the_key():
@@ -122,7 +123,7 @@ def test_a_sheet_is_its_key_with_every_blank_empty(learner, table):
     sheet = lk.worksheet(learner, *([] if table == "invented" else lk.load(table)), seed=5)
     empty, filled = views.view(sheet), views.view(sheet.key)
     assert {answer for _, answer in BLANK.findall(empty)} == {""}
-    assert sum(bool(answer) for _, answer in BLANK.findall(filled)) > 10
+    assert sum(bool(text(answer)) for _, answer in BLANK.findall(filled)) > 10
     rest = [
         text(BLANK.sub("", html)).replace("KEY", "Name " + "_" * 26) for html in (empty, filled)
     ]
@@ -203,6 +204,32 @@ def test_the_first_task_is_a_question(weather, routine, line):
     sheet = lk.worksheet(lk.CN4(routine), *weather)
     assert line in lines(sheet.key)
     assert [*line[:-1], ""] in lines(sheet)
+
+
+def test_a_subclass_of_a_routine_gets_its_own_words(weather):
+    class Even(Fraction):
+        """Split the example evenly among the values."""
+
+        def learn(self, holes):
+            holes.split(np.ones(len(holes.frequencies.values)))
+
+    class Renamed(Fraction):
+        pass
+
+    own, plain = (lk.worksheet(lk.CN4(routine()), *weather) for routine in (Even, Renamed))
+    words = text(views.view(own))
+    assert "Routine Even: Split the example evenly" in words
+    assert Fraction.in_learning not in words and Fraction.in_classifying not in words
+    assert ["12", "outlook", "splits it into 0.333 overcast, 0.333 rainy, 0.333 sunny"] in lines(
+        own
+    )
+    assert "?" not in re.search("Classify this case: .*?windy", words)[0]
+    assert ["12", "outlook", "overcast (0.375), rainy (0.375), sunny (0.25)"] in lines(plain.key)
+
+
+def test_no_sheet_calls_a_vote_a_probability():
+    for learner in lk.CN4(), lk.DecisionTree(), lk.MetaCombiner(folds=2):
+        assert "probabilit" not in text(views.view(lk.worksheet(learner, seed=1).key)).lower()
 
 
 def test_names_stay_text():

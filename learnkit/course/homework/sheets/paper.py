@@ -1,8 +1,9 @@
 """A worksheet as plain data, and its one drawing. Only a `Blank` holds an answer."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -31,7 +32,7 @@ class Grid:
     """A ruled table. With no header, each of its rows is a question."""
 
     header: list[str]
-    rows: list[list[Any]]  # of text and blanks
+    rows: list[list[Blank | str]]
 
 
 @dataclass(frozen=True)
@@ -47,13 +48,13 @@ class Place(NamedTuple):
     """Where a blank stands."""
 
     number: str  # "2.7" is the seventh blank of task 2
-    part: Part
+    task: str  # its title
     line: str  # the text at the start of its row
     column: str  # the text above it, or its question
     blank: Blank
 
     def __str__(self) -> str:
-        return ", ".join(filter(None, [self.part.title, self.line, self.column]))
+        return ", ".join(filter(None, [self.task, self.line, self.column]))
 
 
 @dataclass(frozen=True)
@@ -65,41 +66,48 @@ class Paper:
     legend: str
     parts: list[Part]
 
-    def places(self) -> Iterator[Place]:
+    @cached_property
+    def places(self) -> list[Place]:
         """The blanks, in the order in which they are read."""
+        places = []
         for p, part in enumerate(self.parts, 1):
-            blanks = (found for grid in part.grids for found in _blanks(grid))
-            for n, found in enumerate(blanks, 1):
-                yield Place(f"{p}.{n}", part, *found)
+            blanks = (
+                (_line(grid.header, row), grid.header[c] if grid.header else str(row[0]), cell)
+                for grid in part.grids
+                for row in grid.rows
+                for c, cell in enumerate(row)
+                if isinstance(cell, Blank)
+            )
+            places += [Place(f"{p}.{n}", part.title, *found) for n, found in enumerate(blanks, 1)]
+        return places
 
 
-def _blanks(grid: Grid) -> Iterator[tuple[str, str, Blank]]:
-    for row in grid.rows:
-        pairs = zip(grid.header, row[:2], strict=False)
-        given = [f"{h} {c}" if c.isdecimal() else c for h, c in pairs if c and isinstance(c, str)]
-        for c, cell in enumerate(row):
-            if isinstance(cell, Blank) and grid.header:
-                yield ", ".join(given), grid.header[c], cell
-            elif isinstance(cell, Blank):
-                yield "", row[0], cell
+def _line(header: list[str], row: list[Blank | str]) -> str:
+    pairs = zip(header, row[:2], strict=False)
+    return ", ".join(
+        f"{h} {c}" if c.isdecimal() else c for h, c in pairs if c and isinstance(c, str)
+    )
 
 
-def draw(paper: Paper, write: Callable[[Place], Any], *marks: Any, look: str = "") -> Markup:
+def draw(paper: Paper, write: Callable[[Place], str], *marks: object) -> Markup:
     """The sheet, with what `write` puts in each blank. The marks head every printed page."""
-    places = paper.places()
+    places = iter(paper.places)
 
-    def cell(content: Any, name: str = "td") -> Markup:
+    def cell(content: Blank | str, label: str | None = None, name: str = "td") -> Markup:
         if isinstance(content, Blank):
-            return el("td.lk-sheet-blank", write(next(places)), cls=f"lk-sheet-{content.kind}")
-        long = max(map(len, content.split()), default=0) > LONG_WORD
+            kind = f"lk-sheet-{content.kind}"
+            return el("td.lk-sheet-blank", write(next(places)), cls=kind, data_label=label)
+        long = any(len(word) > LONG_WORD for word in content.split())
         text = el("b.lk-unknown", "?") if content == "?" else content
-        return el(name, text, cls=long and "lk-sheet-long")
+        return el(name, text, cls=long and "lk-sheet-long", data_label=label)
 
     def table(grid: Grid) -> Markup:
-        head = bool(grid.header) and el("thead", el("tr", (cell(h, "th") for h in grid.header)))
-        body = el("tbody", (el("tr", map(cell, row)) for row in grid.rows))
-        ruled = el("table.lk-sheet-grid", head, body, cls=not head and "lk-sheet-questions")
-        return el("div.lk-sheet-room", ruled)
+        if not grid.header:
+            rows = (el("tr", map(cell, row)) for row in grid.rows)
+            return el("table.lk-sheet-grid.lk-sheet-questions", el("tbody", rows))
+        head = el("tr", (cell(heading, name="th") for heading in grid.header))
+        rows = (el("tr", map(cell, row, grid.header)) for row in grid.rows)
+        return el("table.lk-sheet-grid", el("thead", head), el("tbody", rows))
 
     def task(n: int, part: Part) -> Markup:
         lines = (el("div.lk-sheet-task", line) for line in part.task.splitlines())
@@ -110,11 +118,9 @@ def draw(paper: Paper, write: Callable[[Place], Any], *marks: Any, look: str = "
     tasks = (task(n, part) for n, part in enumerate(paper.parts, 1))
     data = el("div.lk-sheet-data", table(paper.examples), el("div.lk-sheet-task", paper.legend))
     body = el("div.lk-sheet-body", data, el("div", tasks))
-    return el("div.lk-sheet", el("div.lk-sheet-top", head), body, cls=look or None)
+    return el("div.lk-sheet", el("div.lk-sheet-top", head), body)
 
 
-def draw_key(paper: Paper, *marks: Any) -> Markup:
+def draw_key(paper: Paper, *marks: object) -> Markup:
     """The sheet with its answers."""
-    return draw(
-        paper, lambda place: place.blank.answer, *marks, el("b", "KEY"), look="lk-sheet-key"
-    )
+    return draw(paper, lambda place: el("i", place.blank.answer), *marks, el("b", "KEY"))

@@ -1,7 +1,7 @@
 """What the sheets of all the learners share: the table, spare lines and the new case."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,8 +13,15 @@ from learnkit.course.homework.sheets.paper import NONE, Blank, Grid, Part
 
 MOST_LINES = 14  # of rules, or of nodes to test
 
+Kind = TypeVar("Kind")
 
-def examples_grid(table: Table, **more: Sequence[Any]) -> Grid:
+
+def steps_of(kind: type[Kind], steps: Iterable[object]) -> list[Kind]:
+    """The steps of one class."""
+    return [step for step in steps if isinstance(step, kind)]
+
+
+def examples_grid(table: Table, **more: Sequence[object]) -> Grid:
     """The examples, with any more columns. Rows count from 1, whatever their labels were."""
     if (table.weights != 1).any():
         more = {"weight": [amount(weight) for weight in table.weights], **more}
@@ -47,7 +54,7 @@ def legend(table: Table) -> str:
     return " ".join(lines)
 
 
-def grid(header: Iterable[Any], rows: Iterable[Iterable[Any]]) -> Grid:
+def grid(header: Iterable[object], rows: Iterable[Iterable[object]]) -> Grid:
     """A grid in which all but the blanks are text."""
     cells = [[c if isinstance(c, Blank) else str(c) for c in row] for row in rows]
     return Grid(list(map(str, header)), cells)
@@ -58,19 +65,14 @@ def ask(*questions: tuple[str, Blank]) -> Grid:
     return grid([], questions)
 
 
-def lines_for(table: Table) -> int:
-    """Enough lines for the rules, or the nodes, of nearly any table of this length."""
-    return min(len(table) - 2, MOST_LINES)
-
-
-def numbered(rows: list[list[Blank]], lines: int, kinds: list[str]) -> list[list[Any]]:
+def numbered(rows: list[list[Blank]], lines: int, kinds: list[str]) -> list[list]:
     """Rows and spare lines, so that the number of lines does not give the number of rows away."""
-    spare = [[Blank("", kind) for kind in kinds]] * (lines - len(rows))
+    spare = [[Blank("", kind) for kind in kinds]] * (min(lines, MOST_LINES) - len(rows))
     return [[n, *row] for n, row in enumerate(rows + spare, 1)]
 
 
 def score(number: float, working: str = "") -> Blank:
-    """A blank for a score, a gain or a probability."""
+    """A blank for a score, a gain or a share."""
     return Blank(fixed(number) if np.isfinite(number) else NONE, "number", working)
 
 
@@ -79,7 +81,7 @@ def weights(counts: Iterable[float], working: str) -> list[Blank]:
     return [Blank(amount(count), "number", working) for count in counts]
 
 
-def shares_text(shares: Iterable[float], names: Iterable[Any] | None = None) -> str:
+def shares_text(shares: Iterable[float], names: Iterable[object] | None = None) -> str:
     """Values, or else rows, each with a share other than 1 in brackets.
 
     >>> shares_text([1, 0, 0.25])
@@ -102,13 +104,12 @@ def hidden_column(table: Table) -> int:
 
 def new_case(table: Table, with_unknown: bool = True) -> pd.Series:
     """A case that mixes the values of several rows. It owes nothing to the classes."""
-    values = []
-    for a, (_, column) in enumerate(table.X.items()):
-        known = [value for value in column.tolist() if not pd.isna(value)] or [np.nan]
-        values.append(known[3 * a % len(known)])
-    if with_unknown:
-        values[hidden_column(table)] = np.nan
-    return pd.Series(values, table.X.columns, dtype=object)
+    case = {}
+    for a, (name, column) in enumerate(table.X.items()):
+        known = column.dropna().tolist()
+        hidden = with_unknown and a == hidden_column(table)
+        case[name] = known[3 * a % len(known)] if known and not hidden else np.nan
+    return pd.Series(case, dtype=object)
 
 
 def classify(why: Explanation, how: str) -> Part:
@@ -117,13 +118,13 @@ def classify(why: Explanation, how: str) -> Part:
     working = "\n".join(reason.text for reason in why.reasons)
     questions = ask(
         ("Notes", Blank(working, "notes")),
-        *((f"Probability of {c}", score(p, str(why))) for c, p in why.proba.items()),
+        *((f"Share of the vote for {c}", score(p, str(why))) for c, p in why.proba.items()),
         ("Prediction", Blank(str(why.prediction), "word", str(why))),
     )
     return Part("A new case", f"Classify this case: {values}.\n{how}", [questions])
 
 
-def written(value: Any) -> str:
+def written(value: object) -> str:
     """A value of the user's table."""
     if pd.isna(value):
         return "?"

@@ -1,90 +1,83 @@
 """The worksheet of CN4: the unknown cells, one search in full, the rule list and a new case."""
 
 from collections.abc import Iterator
-from itertools import takewhile
-from typing import Any
 
 import numpy as np
 
 from learnkit.core.arithmetic import amount
-from learnkit.core.table import Table, counts_text
+from learnkit.core.table import Table
 from learnkit.core.tracing import Trace
 from learnkit.course.homework.sheets import parts
 from learnkit.course.homework.sheets import rules_in_words as words
 from learnkit.course.homework.sheets.paper import NONE, Blank, Part
-from learnkit.course.homework.sheets.parts import ask, grid, numbered, rows_of, score, weights
-from learnkit.rules import CN4, routines
+from learnkit.course.homework.sheets.parts import (
+    ask,
+    grid,
+    numbered,
+    rows_of,
+    score,
+    steps_of,
+    weights,
+)
+from learnkit.rules import CN4
 from learnkit.rules.holes import Holes
 from learnkit.rules.rule import complex_text
-from learnkit.rules.steps import BeamLevel, SearchStarted
+from learnkit.rules.steps import BeamLevel, Prepared, RuleAdded, SearchStarted
 
 MOST_SELECTORS = 16  # with more, the sheet asks only for those that the trace recorded
 
 
 def rule_parts(trace: Trace) -> Iterator[Part]:
     """The tasks, in the order in which CN4 meets them."""
-    steps: Any = trace.steps
-    searches = [
-        (step, list(takewhile(lambda later: later.kind == "level", steps[at + 1 :])))
-        for at, step in enumerate(steps)
-        if step.kind == "search"
-    ]
-    start, levels = searches[0]
-    if steps[0].holes:
-        yield _unknown_cells(trace)
-    yield _first_level(trace.model, start, levels[0])
-    yield _search(trace.model, levels)
-    yield _rule_list(trace, [levels for _, levels in searches if levels[-1].best.path])
+    searches: list[list[BeamLevel]] = []
+    for step in trace:
+        if isinstance(step, SearchStarted):
+            searches.append([])
+        elif isinstance(step, BeamLevel):
+            searches[-1].append(step)
+    [prepared], start = steps_of(Prepared, trace), steps_of(SearchStarted, trace)[0]
+    if prepared.holes:
+        yield _unknown_cells(trace, prepared)
+    yield _first_level(trace.model, start, searches[0][0])
+    yield _search(trace.model, searches[0])
+    yield _rule_list(trace, [levels for levels in searches if levels[-1].best.path])
     yield _new_case(trace.model, trace.table)
 
 
-def listing(model: CN4, counts: bool = False) -> str:
-    """The rules as a student writes them."""
-    return "\n".join(
-        f"{f'IF {complex_text(rule.selectors)} THEN' if rule.selectors else 'OTHERWISE'} "
-        f"{rule.label}{f' [{counts_text(rule.tally, model.classes_)}]' * counts}"
-        for rule in [*model.rules_, model.default_rule_]
-    )
-
-
-def _unknown_cells(trace: Trace) -> Part:
-    prepared: Any = trace[0]
-    routine, examples = type(prepared.routine), prepared.examples
-    task = words.treating(trace.model)
-    if routine is routines.Ignore:
+def _unknown_cells(trace: Trace, prepared: Prepared) -> Part:
+    """The question follows from what the routine did, and is asked only if it says how."""
+    routine, examples = prepared.routine, prepared.examples
+    task = routine.describe(trace.model.class_sensitive)
+    if routine.in_learning and all(holes.dropped for holes in prepared.holes.values()):
         kept = rows_of(examples.shares(), str(prepared))
         return Part("Unknown cells", task, [ask(("The rows that are left", kept))])
 
-    def cell(holes: Holes, hole: int, row: int) -> Any:
+    def question(holes: Holes, hole: int, row: int) -> tuple[str, Blank | str]:
         known, values = holes.frequencies, list(map(parts.written, holes.frequencies.values))
         counts = zip(values, known.by_class[trace.table.y[row]], known.overall, strict=True)
         working = "; ".join(f"{v}: {amount(F)} in its class of {amount(N)}" for v, F, N in counts)
-        if routine in (routines.Missing, routines.Anyvalue):
-            on_it = [s for s in examples.language.selectors if s.attribute == holes.attribute.name]
-            satisfied = [str(s) for s in on_it if examples.shares([s])[row]]
-            if routine is routines.Anyvalue:
-                return Blank(str(len(satisfied)), "number", "; ".join(satisfied))
-            return Blank(" and ".join(satisfied), "complex", task)
-        if routine is routines.Fraction and holes.spread:
-            shares = holes.spread[0][holes.spread[1][hole]]
-            return Blank(parts.shares_text(shares, values), "shares", working)
-        if routine is routines.Common and holes.filling is not None and not holes.attribute.numeric:
-            return Blank(holes.attribute.text(holes.filling[hole]), "word", working)
-        # Nobody can repeat a draw, or a routine that the sheet cannot describe.
-        return holes.outcome(hole) or "leaves it unknown"
+        # Nobody can repeat a draw, and a number that is filled in would take too long.
+        if not routine.in_learning or (holes.filling is not None and holes.attribute.numeric):
+            return "what the routine does", holes.outcome(hole) or examples.treatment.left_unknown
+        if holes.spread:
+            pieces = parts.shares_text(holes.spread[0][holes.spread[1][hole]], values)
+            return "its pieces, as x (0.25), y (0.75)", Blank(pieces, "shares", working)
+        if holes.filling is not None:
+            value = holes.attribute.text(holes.filling[hole])
+            return "the value filled in", Blank(value, "word", working)
+        on_it = [s for s in examples.language.selectors if s.attribute == holes.attribute.name]
+        met = [str(s) for s in on_it if examples.shares([s])[row]]
+        if routine.tests_unknown:
+            return "its selectors that the row satisfies", Blank(" and ".join(met), "complex", task)
+        return "how many of its selectors the row satisfies", Blank(str(len(met)), "number", task)
 
-    rows = (
-        [row + 1, holes.attribute.name, cell(holes, hole, row)]
-        for holes in prepared.holes.values()
-        for hole, row in enumerate(holes.rows.tolist())
-    )
-    question = {
-        routines.Missing: "the selectors on it that the row satisfies",
-        routines.Anyvalue: "how many selectors on it the row satisfies",
-        routines.Fraction: "its pieces, as x (0.25), y (0.75)",
-        routines.Common: "the value filled in",
-    }.get(routine, "what the routine does")
-    return Part("Unknown cells", task, [grid(["row", "attribute", question], rows)])
+    lines, headings = [], set()
+    for holes in prepared.holes.values():
+        for hole, row in enumerate(holes.rows.tolist()):
+            heading, cell = question(holes, hole, row)
+            headings.add(heading)
+            lines.append([row + 1, holes.attribute.name, cell])
+    return Part("Unknown cells", task, [grid(["row", "attribute", min(headings)], lines)])
 
 
 def _first_level(model: CN4, start: SearchStarted, level: BeamLevel) -> Part:
@@ -110,7 +103,7 @@ def _first_level(model: CN4, start: SearchStarted, level: BeamLevel) -> Part:
         goal = f"The first rule is for class {classes[start.target]}."
     task = (
         f"{language}\n{goal} Count the examples of each class that {which} covers. "
-        f"{words.scoring(model)} A complex that covers nothing has no score."
+        f"{evaluation.formula} A complex that covers nothing has no score."
     )
     return Part("The first selector", task, [grid(["complex", *classes, "score"], rows)])
 
@@ -136,21 +129,17 @@ def _search(model: CN4, levels: list[BeamLevel]) -> Part:
 
 
 def _rule_list(trace: Trace, searches: list[list[BeamLevel]]) -> Part:
-    model, default, table = trace.model, trace.model.default_rule_, trace.table
-    counted = "the rows that reach it" if model.ordered_ else "all the examples"
+    model, default = trace.model, trace.model.default_rule_
 
-    def row(step: Any, levels: list[BeamLevel]) -> list[Blank]:
-        rule, shares = step.rule, step.before.shares(step.rule.selectors)
+    def row(step: RuleAdded, levels: list[BeamLevel]) -> list[Blank]:
         left = parts.shares_text(step.before.shares())
         found = "\n".join([f"The search runs on rows {left}.", *map(str, levels)])
         return [
-            Blank(complex_text(rule.selectors), "complex", found),
-            Blank(str(rule.label), "word", found),
+            Blank(complex_text(step.rule.selectors), "complex", found),
+            Blank(str(step.rule.label), "word", found),
             score(step.score, levels[-1].best.arithmetic),
-            *weights(rule.tally, f"Count on {counted}: {rule}"),
-            rows_of(
-                shares if step.target is None else shares * (table.y == step.target), str(step)
-            ),
+            *weights(step.rule.tally, str(step.rule)),
+            rows_of(step.shares, str(step)),
         ]
 
     task = (
@@ -158,7 +147,9 @@ def _rule_list(trace: Trace, searches: list[list[BeamLevel]]) -> Part:
         "as 1, 4, 7 (0.25), with the share in brackets where only a part of a row is removed."
     )
     kinds = ["complex", "word", *["number"] * (1 + len(model.classes_)), "shares"]
-    rows = numbered(list(map(row, trace.filter("rule"), searches)), parts.lines_for(table), kinds)
+    rows = numbered(
+        list(map(row, steps_of(RuleAdded, trace), searches)), len(trace.table) - 2, kinds
+    )
     why = str(trace[-1])
     label = Blank(str(default.label), "word", why)
     rows.append(["", "otherwise", label, "", *weights(default.tally, why), ""])
@@ -167,10 +158,12 @@ def _rule_list(trace: Trace, searches: list[list[BeamLevel]]) -> Part:
 
 
 def _new_case(model: CN4, table: Table) -> Part:
-    how, unknowns = words.classifying(model)
-    known = type(model.routine_) in routines.ROUTINES.values()
-    why = model.explain(parts.new_case(table, with_unknown=known))
-    if not unknowns:  # the routine fills in a value that cannot be worked out by hand
-        cells = (r for top in why.reasons for _, r in top.walk() if r.kind == "unknown")
-        unknowns = " ".join(dict.fromkeys(reason.text for reason in cells))
-    return parts.classify(why, f"{how} {unknowns}")
+    """It has an unknown if the routine says what that does, or fills in a value to be given."""
+    why = model.explain(parts.new_case(table))
+    reasons = (reason.text for top in why.reasons for _, reason in top.walk())
+    filled = next((text for text in reasons if " fills in " in text), "")
+    if not model.routine_.in_classifying:
+        why = why if filled else model.explain(parts.new_case(table, with_unknown=False))
+    elif table.attributes[parts.hidden_column(table)].values:
+        filled = ""  # a symbol is easily found by hand
+    return parts.classify(why, f"{words.classifying(model)} {filled}")

@@ -1,18 +1,17 @@
 """The worksheet of a tree: the root's tests, its branches, the other nodes and a new case."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from learnkit.core.arithmetic import amount, fixed
-from learnkit.core.table import Table, counts_text
+from learnkit.core.table import Table
 from learnkit.core.tracing import Trace
 from learnkit.course.homework.sheets import parts
 from learnkit.course.homework.sheets.paper import NONE, Blank, Part
-from learnkit.course.homework.sheets.parts import ask, grid, numbered, score
+from learnkit.course.homework.sheets.parts import ask, grid, numbered, score, steps_of
 from learnkit.trees import DecisionTree
-from learnkit.trees.information import entropy
+from learnkit.trees.letters import Letter
 from learnkit.trees.model.nodes import path_text, walk
 from learnkit.trees.shapiro import fill_in
 from learnkit.trees.steps import Evaluated, Partitioned
@@ -28,7 +27,7 @@ LEAVES = "Write each leaf on a line of its own, as IF a = x and b > 2 THEN class
 def tree_parts(trace: Trace) -> Iterator[Part]:
     """The tasks, from the root down. None names the test that an earlier one asks for."""
     model, table = trace.model, trace.table
-    evaluated: Any = trace.filter("evaluate")
+    evaluated = steps_of(Evaluated, trace)
     if any(letter.asks_shapiro for letter in model.letters_[:2]) and np.isnan(table.cells).any():
         yield _guesses(table, model)
     yield _root(model, evaluated[0])
@@ -45,19 +44,20 @@ def tree_parts(trace: Trace) -> Iterator[Part]:
 
 def selecting(model: DecisionTree) -> str:
     """How a node gets its test."""
-    numeric = any(attribute.numeric for attribute in model.attributes_)
-    thresholds = (
-        "For a number, try a <= t at each midpoint t between neighbouring values that are known "
-        "at the node. Its test is the admissible one with the highest gain; a tie goes to the "
-        "lowest t. "
-    )
+    thresholds = ""
+    if any(attribute.numeric for attribute in model.attributes_):
+        thresholds = (
+            "For a number, try a <= t at each midpoint t between neighbouring values that are "
+            "known at the node. Its test is the admissible one with the highest gain; a tie goes "
+            "to the lowest t. "
+        )
     return (
         "The entropy of some weights is the sum of q × log2(1/q) over their shares q. A test has "
         "an outcome for each value. Its gain is the entropy of the classes, minus the mean of "
         "that entropy within the outcomes, each counted by its weight. Its split information is "
         "the entropy of the outcomes' weights. Its gain ratio is gain / split information.\n"
         f"A test is admissible if two outcomes each have a known weight of at least "
-        f"{amount(model.min_weight)}. {thresholds * numeric}Find the mean gain of the admissible "
+        f"{amount(model.min_weight_)}. {thresholds}Find the mean gain of the admissible "
         "tests. Of those with at least that gain minus 0.001, the highest gain ratio wins, and a "
         "tie goes to the earlier column. If no ratio is above 0, the node is a leaf."
     )
@@ -67,8 +67,8 @@ def stopping(model: DecisionTree) -> str:
     """Which nodes are leaves at once."""
     deep = f" So is a node below {model.max_depth} tests." if model.max_depth else ""
     return (
-        f"A node that is pure, or weighs less than {amount(2 * model.min_weight)}, is a leaf.{deep}"
-        " A leaf gives its heaviest class. An empty leaf takes the class weights of its parent."
+        f"A node that is pure, or weighs less than {amount(2 * model.min_weight_)}, is a leaf."
+        f"{deep} A leaf gives its heaviest class. An empty leaf takes the class weights of its parent."
     )
 
 
@@ -82,9 +82,10 @@ def leaves(model: DecisionTree) -> str:
     )
 
 
-def _for_unknowns(model: DecisionTree, letter: Any, where: str) -> str:
+def _for_unknowns(model: DecisionTree, letter: Letter, where: str) -> str:
+    text = f"Letter {letter.letter}: {where}, {letter.sentence}."
     numbers = letter.letter == "c" and any(a.numeric and not a.ordered for a in model.attributes_)
-    return f"Letter {letter.letter}: {where}, {letter.sentence}. {COMMON_NUMBER * numbers}".strip()
+    return f"{text} {COMMON_NUMBER}" if numbers else text
 
 
 def _guesses(table: Table, model: DecisionTree) -> Part:
@@ -98,40 +99,20 @@ def _guesses(table: Table, model: DecisionTree) -> Part:
     return Part("Shapiro's guesses", task, [grid(["row", "attribute", "guess"], rows)])
 
 
-def _working(step: Evaluated, a: int) -> str:
-    """How one attribute's test was scored."""
-    if a not in step.scores.gain:
-        return "No test on it is admissible: it needs enough known weight in two outcomes."
-    test, (*known, unknown) = step.scores.test(a), step.counts(a)
-    groups = {"counted in all": sum(known), **{test.condition(b): n for b, n in enumerate(known)}}
-    lines = [
-        f"{name} ({counts_text(n, step.table.classes)}) has entropy {fixed(float(entropy(n)))}."
-        for name, n in groups.items()
-    ]
-    if unknown.any():
-        lines.append(f"A weight of {amount(unknown.sum())} is unknown: {step.letter.sentence}.")
-    gain, split, ratio = step.scores.gain[a], step.scores.split[a], step.scores.ratio(a)
-    lines.append(f"Gain {fixed(gain)} / split information {fixed(split)} = {fixed(ratio)}.")
-    return "\n".join(lines)
-
-
 def _winner(step: Evaluated) -> Blank:
-    verdicts = (f"{line.test}: {line.verdict}." for line in step.gains.itertuples())
-    working = f"{step} The mean gain is {fixed(step.mean_gain)}. {' '.join(verdicts)}"
+    verdicts = (f"{test}: {step.why(a)}" for a, test in enumerate(step.gains["test"]))
+    working = "\n".join([str(step), *verdicts])
     return Blank(str(step.test or NONE), "complex", working)
 
 
 def _root(model: DecisionTree, step: Evaluated) -> Part:
-    attributes = step.table.attributes
-    numeric, rows = any(attribute.numeric for attribute in attributes), []
-    for a, (attribute, line) in enumerate(zip(attributes, step.gains.itertuples(), strict=True)):
-        working = _working(step, a)
+    header, rows = ["attribute", "test", "gain", "split information", "gain ratio"], []
+    for a, line in enumerate(step.gains.itertuples()):
+        working = step.working(a)
         cut = Blank(line.test if a in step.scores.gain else NONE, "complex", working)
         numbers = [score(x, working) for x in (line.gain, line.split, line.ratio)]
-        rows.append([attribute.name, *[cut if attribute.numeric else ""] * numeric, *numbers])
-    header = ["attribute", *["test"] * numeric, "gain", "split information", "gain ratio"]
-    gains = " + ".join(map(fixed, step.scores.gain.values())) or "0"
-    mean = score(step.mean_gain if step.scores.gain else np.nan, f"The mean of {gains}.")
+        rows.append([line.Index, cut if model.attributes_[a].numeric else line.test, *numbers])
+    mean = score(step.gains["gain"].mean(), "Only the admissible tests count.")
     unknowns = _for_unknowns(model, model.letters_.evaluating, "in scoring a test")
     grids = [grid(header, rows), ask(("Mean gain", mean), ("The test", _winner(step)))]
     return Part("The test at the root", f"{selecting(model)}\n{unknowns}", grids)
@@ -139,7 +120,7 @@ def _root(model: DecisionTree, step: Evaluated) -> Part:
 
 def _branches(trace: Trace) -> Part:
     table, model, letter = trace.table, trace.model, trace.model.letters_.partitioning
-    partitions: Any = trace.filter("partition")
+    partitions = steps_of(Partitioned, trace)
     task = (
         "Send the rows down the root's branches, in the order of the values, with <= first and "
         "unknown last. Write the rows as 1, 4, 7 (0.25), with any weight other than 1 in brackets. "
@@ -178,7 +159,7 @@ def _other_nodes(model: DecisionTree, steps: list[Evaluated], table: Table) -> P
     order = "Finish each branch's subtree before the next."
 
     def row(step: Evaluated) -> list[Blank]:
-        ratios = [score(ratio, _working(step, a)) for a, ratio in enumerate(step.gains["ratio"])]
+        ratios = [score(ratio, step.working(a)) for a, ratio in enumerate(step.gains["ratio"])]
         return [Blank(paths[step.number], "complex", order), *ratios, _winner(step)]
 
     task = (
@@ -187,14 +168,14 @@ def _other_nodes(model: DecisionTree, steps: list[Evaluated], table: Table) -> P
     )
     names = [attribute.name for attribute in model.attributes_]
     kinds = ["complex", *["number"] * len(names), "complex"]
-    rows = numbered(list(map(row, steps)), parts.lines_for(table), kinds)
+    rows = numbered(list(map(row, steps)), len(table) - 2, kinds)
     return Part("The other nodes", task, [grid(["node", "path", *names, "test"], rows)])
 
 
 def _new_case(model: DecisionTree, table: Table) -> Part:
     letter, case = model.letters_.classifying, parts.new_case(table)
     how = (
-        "The probabilities at a leaf, or wherever the case halts, are the shares of the class "
+        "The votes at a leaf, or wherever the case halts, are the shares of the class "
         f"weights there.\n{_for_unknowns(model, letter, 'at a test whose value is unknown')}"
     )
     for name in case.index[case.isna()] if letter.asks_shapiro else ():

@@ -1,0 +1,102 @@
+"""gradebook.csv has two authors. Marking changes a cell only if marking wrote what stands there."""
+
+import csv
+import io
+import re
+from contextlib import suppress
+from pathlib import Path
+from zlib import crc32
+
+from learnkit.core.messages import Option, refusal
+from learnkit.core.writing import check_writable, write_whole
+from learnkit.course.homework.record import Cells
+from learnkit.readers.source import written_rows
+from learnkit.readers.spreadsheet import inert
+
+KEY = "sheet"  # the column by which a row is found, wherever it has been moved
+FILES = "files"  # their number only grows, so it tells the rows of two runs apart
+TYPED = "(typed)"  # stands in the record for a cell that has become the lecturer's
+
+
+class Gradebook:
+    """The file as the lecturer left it, with any rows, columns and order of their own."""
+
+    def __init__(self, folder: Path, encoding: str | None) -> None:
+        self.path = check_writable(folder / "gradebook.csv")
+        self.rows: list[list[str]] = [[]]
+        self.header, self.separator, self.data = self.rows[0], ",", b""
+        if self.path.exists():
+            self.data = self.path.read_bytes()
+            self.rows, separator = written_rows(self.data, encoding=encoding)
+            self.separator = ";" if separator == ";" else ","
+            self.header = next((row for row in self.rows if KEY in row), [])
+            if not self.header:
+                raise ValueError(f"It has no column {KEY!r}. Put that back, or move the file away.")
+        self.found = list(self.header)  # without the columns that this run adds
+        at = self.found.index(KEY) if self.found else 0
+        self.row_of = {_number(row[at]): row for row in reversed(self.rows) if row}
+
+    def cells_of(self, sheet: str) -> Cells:
+        """What stood in a sheet's row, if there was one."""
+        pairs = list(zip(self.found, self.row_of.get(_number(sheet), ()), strict=False))
+        cells = dict(reversed(pairs))  # a later column of the same heading is the lecturer's copy
+        if any(letter not in sheet and not letter.isascii() for letter in cells.get(KEY, "")):
+            raise refusal(
+                f"Sheet {sheet} reads as {cells[KEY]}. Save the file as UTF-8, or use ",
+                Option("encoding"),
+            )
+        return cells
+
+    def enter(self, new: Cells, earlier: list[Cells]) -> Cells:
+        """Bring a row up to date, and add it to its earlier ones. Give the typed cells."""
+        old = self.cells_of(new[KEY])
+
+        def unchanged(ours: Cells) -> set[str]:
+            return {name for name in old.keys() & new if _same(ours.get(name, ""), old[name])}
+
+        # It comes from an older row if a spreadsheet was left open during a run, and then saved.
+        ours = max(map(unchanged, earlier[::-1]), key=lambda same: (FILES in same, len(same)))
+        typed = {name: old[name] for name in (old.keys() & new) - ours}
+        if (entry := new | dict.fromkeys(typed, TYPED)) != earlier[-1]:
+            earlier.append(entry)
+
+        self.header += [name for name in new if name not in self.header]
+        row = self.row_of.get(_number(new[KEY]), [])
+        if not row:
+            self.rows.append(row)
+        row += [""] * (len(self.header) - len(row))
+        for name in new.keys() - typed:
+            row[self.header.index(name)] = inert(new[name])
+        return typed
+
+    def save(self) -> None:
+        """Write the file as UTF-8. The one that it replaces is kept."""
+        text = io.StringIO()
+        csv.writer(text, delimiter=self.separator, quoting=csv.QUOTE_ALL).writerows(self.rows)
+        if self.data:
+            (kept := self.path.with_name("earlier")).mkdir(exist_ok=True)
+            write_whole(kept / f"gradebook-{crc32(self.data):08x}.csv", self.data)
+        write_whole(self.path, text.getvalue().encode("utf-8-sig"))
+
+
+def _number(sheet: str) -> str:
+    """Only a sheet's number finds its row, since a spreadsheet may have lost its letters."""
+    return sheet.partition("-")[0].lstrip("0")
+
+
+def _same(ours: str, cell: str) -> bool:
+    """Is this our cell, if only as a spreadsheet has saved it?
+
+    >>> _same("007", "7"), _same("12345678901234", "1,23457E+13"), _same("李 Li", "? Li")
+    (True, True, True)
+    >>> _same("", "0"), _same("Zoë", "Zoe"), _same("1234567", "1234570")
+    (False, False, False)
+    """
+    with suppress(ValueError):
+        digits = 6 if "E+" in cell else 15
+        if f"{float(ours):.{digits}g}" == f"{float(cell.replace(',', '.')):.{digits}g}":
+            return True
+    ours, cell = (re.sub(r"^'|\s", "", text) for text in (ours, cell))
+    return len(ours) == len(cell) and all(
+        a == b or (b == "?" and not a.isascii()) for a, b in zip(ours, cell, strict=True)
+    )
