@@ -14,7 +14,7 @@ from learnkit.course.homework import uploads
 from learnkit.course.homework.record import Assignment, Homework
 from learnkit.course.homework.scoring import Score
 from learnkit.course.homework.sheets.paper import Paper, Place, draw, draw_key
-from learnkit.views.kit.markup import el, join
+from learnkit.views import data_table, el, join
 from learnkit.views.kit.player import page
 
 HELP = (
@@ -53,8 +53,8 @@ def _form_page(sheet: Assignment, homework: str) -> Markup:
 
     bar = el(
         "div.lk-sheet-card.lk-sheet-bar",
-        el("button", "Save my answers"),
-        el("button", "Open saved answers"),
+        el("button.lk-button.lk-primary", "Save my answers"),
+        el("button.lk-button", "Open saved answers"),
         el("input", type="file", hidden=""),
         el("span", "To save your answers, open this file in a web browser.", role="status"),
     )
@@ -66,7 +66,7 @@ def _form_page(sheet: Assignment, homework: str) -> Markup:
         "name": str(sheet),
         "file": f"{sheet.file}-answers.json",
     }
-    body = el("div.lk-sheet-card.lk-sheet-help", HELP), draw(sheet.paper, field, sheet), bar
+    body = el("div.lk-sheet-card", HELP), draw(sheet.paper, field, sheet), bar
     script = typed.script() + Path(__file__).with_name("form.js").read_text("utf-8")
     return page(
         f"Homework: {sheet}",
@@ -83,7 +83,7 @@ def marked_page(score: Score, who: str) -> Markup:
         if place not in score.verdicts:
             return text
         if score.verdicts[place]:
-            return el("span.lk-sheet-right", f"✓ {text}")
+            return el("span", f"✓ {text}")
         here = place == score.wrong[0] and "first"
         return join(el("del", f"✗ {text}", id=here), el("ins", place.blank.answer))
 
@@ -118,19 +118,10 @@ def report_page(
     summary: str, missed: Iterable[Sequence[object]], problems: Iterable[Sequence[object]]
 ) -> Markup:
     """What the class missed most, and the files that need a look."""
-
-    def card(title: str, header: list[str], rows: Iterable[Sequence[object]]) -> Markup:
-        lines = (el("tr", (el("td", cell) for cell in row)) for row in rows)
-        head = el("thead", el("tr", (el("th", name) for name in header)))
-        return el(
-            "div.lk-sheet-card",
-            el("h2", title),
-            el("table.lk-sheet-grid", head, el("tbody", lines)),
-        )
-
     body = (
-        el("div.lk-sheet-card", el("h1.lk-title", summary)),
-        card("What needs a look", ["problem", "file or student", "why"], problems),
-        card("What the class missed most", ["question", "wrong", "first wrong step of"], missed),
+        el("h1.lk-title", summary),
+        data_table(["problem", "file or student", "why"], problems),
+        el("h2", "What the class missed most"),
+        data_table(["question", "wrong answers", "students who first erred here"], missed),
     )
     return page("Homework report", el("main.lk", body))

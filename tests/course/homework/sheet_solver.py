@@ -46,8 +46,8 @@ def entropy(weights):
 class Page:
     def __init__(self, html):
         soup = BeautifulSoup(html, "html.parser")
-        self.parts = {part.h2.text.split(". ")[1]: part for part in soup.select(".lk-sheet-part")}
-        self.text = " ".join(line.text for line in soup.select(".lk-sheet-task"))
+        self.parts = {title.text.split(". ")[1]: title.parent for title in soup.select("h2")}
+        self.text = " ".join(line.text for line in soup.select(".lk-sheet p"))
         self.classes = self.find(r"The classes, in order: (.*?)\.(?: |$)").split(", ")
         self.says("A tie between values or between classes goes to the first")
         header = [th.text for th in soup.table.select("th")]

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from learnkit.views.kit.markup import el
+from learnkit.views import UNKNOWN, el
 
 NONE = "–"  # the answer where there is no score, no test or no complex
 LONG_WORD = 6  # a longer word may be broken, so that the widest table still fits the paper
@@ -98,26 +99,26 @@ def draw(paper: Paper, write: Callable[[Place], str], *marks: object) -> Markup:
             kind = f"lk-sheet-{content.kind}"
             return el("td.lk-sheet-blank", write(next(places)), cls=kind, data_label=label)
         long = any(len(word) > LONG_WORD for word in content.split())
-        text = el("b.lk-unknown", "?") if content == "?" else content
+        text = UNKNOWN if content == "?" else content
         return el(name, text, cls=long and "lk-sheet-long", data_label=label)
 
     def table(grid: Grid) -> Markup:
         if not grid.header:
-            rows = (el("tr", map(cell, row)) for row in grid.rows)
-            return el("table.lk-sheet-grid.lk-sheet-questions", el("tbody", rows))
+            return el(
+                "table.lk-questions", el("tbody", (el("tr", map(cell, r)) for r in grid.rows))
+            )
         head = el("tr", (cell(heading, name="th") for heading in grid.header))
         rows = (el("tr", map(cell, row, grid.header)) for row in grid.rows)
-        return el("table.lk-sheet-grid", el("thead", head), el("tbody", rows))
+        wraps = len(grid.header) > 3 and grid is not paper.examples
+        return el("table", el("thead", head), el("tbody", rows), cls=wraps and "lk-wraps")
 
     def task(n: int, part: Part) -> Markup:
-        lines = (el("div.lk-sheet-task", line) for line in part.task.splitlines())
-        title = el("h2.lk-sheet-title", f"{n}. {part.title}")
-        return el("div.lk-sheet-part", title, lines, map(table, part.grids))
+        lines = (el("p", line) for line in part.task.splitlines())
+        return el("div", el("h2", f"{n}. {part.title}"), lines, map(table, part.grids))
 
     head = el("div.lk-sheet-head", el("h1.lk-title", paper.title), (el("span", m) for m in marks))
-    tasks = (task(n, part) for n, part in enumerate(paper.parts, 1))
-    data = el("div.lk-sheet-data", table(paper.examples), el("div.lk-sheet-task", paper.legend))
-    body = el("div.lk-sheet-body", data, el("div", tasks))
+    data = el("div.lk-sheet-data", table(paper.examples), el("p", paper.legend))
+    body = el("div.lk-sheet-body", data, el("div", map(task, count(1), paper.parts)))
     return el("div.lk-sheet", el("div.lk-sheet-top", head), body)
 
 
