@@ -59,10 +59,7 @@ class Classifying(Letter):
             rows, weights = cases.rows[unknown], cases.weights[unknown]
             route, halting = NO_ROUTE, 0.0  # `halting` is the share that no branch gets.
             if len(rows):
-                unknown_branch = n if len(node.branches) > n else None
-                guesses = partial(guess, test, cells[rows])
-                fork = Fork(test, len(rows), node.shares, node.common, unknown_branch, guesses)
-                route = fork.ask(self)
+                route = Fork.at(node, len(rows), partial(guess, test, cells[rows])).ask(self)
                 halting = 0.0 if route.spread is None else 1 - route.spread.sum()
             if halting < -TOLERANCE:
                 raise ValueError(f"{type(self).__name__} sends on more than the whole case.")

@@ -13,6 +13,7 @@ from learnkit.trees.engine.counting import Counter
 from learnkit.trees.engine.values import most_common, nearest
 from learnkit.trees.information import gain, split_information
 from learnkit.trees.letters import Letter
+from learnkit.trees.release8 import ChargedScores
 from learnkit.trees.selecting import Scores
 
 
@@ -50,12 +51,16 @@ class Evaluating(Letter):
         """Score the best admissible test on each attribute."""
         filled = self.filled(training, cases) if self.fill else None
         counter = Counter(training, cases, filled)  # It also chooses where to cut each number.
-        scores = Scores(training.table.attributes, gain={}, split={}, between=counter.between)
-        for columns, known, unknown in counter.admissible_tests():
-            gains, splits = self.score(known, unknown)
-            scores.gain.update(zip(columns, np.maximum(gains, 0.0).tolist(), strict=True))
-            scores.split.update(zip(columns, splits.tolist(), strict=True))
-        return scores
+        gains: dict[int, float] = {}
+        splits: dict[int, float] = {}
+        for columns, counts in counter.admissible_tests():
+            gained, split = self.score(counts[:-1], counts[-1])
+            gains.update(zip(columns, np.maximum(gained, 0.0).tolist(), strict=True))
+            splits.update(zip(columns, split.tolist(), strict=True))
+        scores = training.table.attributes, gains, splits, counter.between
+        if training.release8:
+            return ChargedScores(*scores, counter.thresholds, float(cases.weights.sum()), training)
+        return Scores(*scores)
 
     def filled(self, training: Training, cases: Cases) -> Floats:
         """The cells of a node, attributes × cases, with what `fill` gives for the unknown ones."""

@@ -25,7 +25,7 @@ def grow(
     training: Training, evaluating: Evaluating, partitioning: Partitioning
 ) -> Iterator[Decision]:
     """Make a node a leaf, or select a test, divide its cases and do the same to each subset."""
-    waiting = Waiting(training.table)  # at first only the root, with all the cases
+    waiting = Waiting(training)  # at first only the root, with all the cases
     while waiting:
         node, cases = waiting.pop()
         if why := why_leaf(node, cases, training):
@@ -36,7 +36,10 @@ def grow(
         if not best:
             yield Decision(node, cases, "no test", scores)
             continue
-        node, subsets = partitioning.route(training, node, scores.test(best[0]), cases)
+        test = scores.test(best[0])
+        node, subsets = partitioning.route(training, node, test, cases)
+        if test.attribute.numeric and not training.release8:  # Pruning does it for what it keeps.
+            node = node._replace(common=training.common(node, cases))
         yield Decision(node, cases, None, scores, subsets)
         waiting.add(node, subsets)  # they come before the others, as in a recursion
 

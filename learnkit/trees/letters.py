@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from learnkit.core.arithmetic import Floats, Ints
-from learnkit.trees.model.nodes import Question
+from learnkit.trees.model.nodes import Node, Question
 
 
 class Letter:
@@ -56,11 +56,24 @@ class Fork:
     test: Question
     n_cases: int  # those whose value is unknown
     shares: Floats  # each branch's share of the known training weight at the node
-    common: float  # the most common value among those known cases
+    find_common: Callable[[], float]
     unknown_branch: int | None  # the branch for unknowns, if there can be one
     guess: Callable[[], Floats]  # gives Shapiro's value for each case
     seed: tuple[int, ...] | None = None
     odds: Floats | None = None  # those of the draw, once there has been one
+
+    @classmethod
+    def at(cls, node: Node, n_cases: int, guess: Callable[[], Floats]) -> Fork:
+        """The fork that new cases meet at a test of a fitted tree."""
+        assert node.test
+        n = node.test.n_outcomes
+        unknown_branch = n if len(node.branches) > n else None
+        return cls(node.test, n_cases, node.shares, lambda: node.common, unknown_branch, guess)
+
+    @property
+    def common(self) -> float:
+        """The most common value among the known training cases. Few letters ask for it."""
+        return self.find_common()
 
     def draw(self, odds: ArrayLike) -> Ints:
         """A random branch for each case. It depends only on the seed and the node's path."""
@@ -75,7 +88,7 @@ class Fork:
         match route:
             case Route(None, None, spread) if np.shape(spread) == (n,):
                 spread = np.asarray(spread, float)
-                if spread.min() >= 0 and spread.max() <= 1:
+                if all(0 <= share <= 1 for share in spread.tolist()):
                     return Route(spread=spread)
             case Route(None, value, None) if np.size(value) in (1, self.n_cases):
                 value = np.full(self.n_cases, value, float)

@@ -36,17 +36,17 @@ class Partitioning(Letter):
         self, training: Training, node: Node, test: Question, cases: Cases
     ) -> tuple[Node, Subsets]:
         """Give a node its test, and divide its cases. A known case follows its own value."""
-        values = training.columns[test.column][cases.rows]
-        outcomes, n = test.outcomes(values), test.n_outcomes
-        node = node.with_test(test, values, outcomes, cases.weights)
+        outcomes, n = test.outcomes(training.columns[test.column][cases.rows]), test.n_outcomes
+        node = node.with_test(test, outcomes, cases.weights)
         unknown = cases.rows[outcomes == n]  # The real outcomes are 0 to n - 1, and n is unknown.
         if not len(unknown):
             return node, Subsets(cases, outcomes, n)
         # Pruning sends new cases through a grown node, which cannot get another branch.
         unknown_branch = n if self.unknown_branch and len(node.branches) != n else None
+        common = partial(training.common, node, cases)
         guess = partial(training.guess, unknown, test.column)
         seed = (training.seed, len(cases.path), *cases.path)  # Each node has its own random draws.
-        fork = Fork(test, len(unknown), node.shares, node.common, unknown_branch, guess, seed)
+        fork = Fork(test, len(unknown), node.shares, common, unknown_branch, guess, seed)
         return node, Subsets(cases, outcomes, n, fork.ask(self), fork.odds)  # `ask` calls `send`.
 
 

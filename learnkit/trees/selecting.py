@@ -1,6 +1,6 @@
 """The gain ratio criterion: which test a node gets."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from learnkit.core.arithmetic import TOLERANCE, midpoint
 from learnkit.core.table import Attribute
@@ -10,7 +10,8 @@ GAIN_SLACK = 0.001  # how far below the mean gain a test may still compete
 BETTER = 1e-6  # by how much a ratio must beat that of an earlier column, or 0
 
 
-class Scores(NamedTuple):
+@dataclass
+class Scores:
     """The admissible tests at one node, each under the column number `a` of its attribute.
 
     A test is admissible if two of its outcomes each get `min_weight` of known cases, or more.
@@ -21,9 +22,22 @@ class Scores(NamedTuple):
     split: dict[int, float]  # the split information
     between: dict[int, tuple[float, float]]  # a numeric test cuts between these two values
 
+    def charge(self, a: int) -> float:
+        """What has been taken from a test's gain. The program of 1989 takes nothing."""
+        return 0.0
+
+    def admissible(self, a: int) -> bool:
+        return a in self.gain
+
+    @property
+    def averaged(self) -> list[int]:
+        """The columns that make the mean gain."""
+        return list(self.gain)
+
     @property
     def mean_gain(self) -> float:
-        return sum(self.gain.values()) / max(len(self.gain), 1)
+        gains = [self.gain[a] for a in self.averaged]
+        return sum(gains) / max(len(gains), 1)
 
     def ratio(self, a: int) -> float:
         return self.gain[a] / max(self.split[a], TOLERANCE)
@@ -39,6 +53,8 @@ def select_tests(scores: Scores) -> list[int]:
 
     The first of them wins. There is none if no test gains anything.
     """
+    if not scores.averaged:
+        return []
     # A very uneven test can have a high ratio with little gain, so the gain is checked first.
     needed = scores.mean_gain - GAIN_SLACK
     competing = [a for a in sorted(scores.gain) if scores.gain[a] >= needed]

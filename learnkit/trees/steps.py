@@ -24,6 +24,8 @@ VERDICTS = {
     "tie": "A tie goes to the earlier column.",
     "no gain": "It tells nothing about the class.",
     "gain below mean": "To compete it needs the mean gain, {}.",
+    "charged away": "The charge for choosing its threshold takes all its gain, so it drops out.",
+    "many values": "It has too many values to count in the mean gain, and no other test is left.",
     "not admissible": "Fewer than two of its outcomes have enough known weight.",
 }
 
@@ -130,27 +132,38 @@ class Evaluated(NodeStep):
 
     @cached_property
     def gains(self) -> pd.DataFrame:
-        """A row per attribute: its test, unknown share, gain, split information, ratio, verdict."""
+        """A row per attribute: its test, unknown share, gain, split information, ratio, verdict.
+
+        A pruned tree also has the `charge`, which has been taken from the gain.
+        """
         scores, (rows, weights, _) = self.scores, self.cases
         unknown = np.isnan(self.training.columns[:, rows]) @ weights / weights.sum()
         best, lines = select_tests(scores), []
         for a, attribute in enumerate(self.table.attributes):
-            if a not in scores.gain:
-                lines.append([str(attribute.name), unknown[a], *[np.nan] * 3, "not admissible"])
-                continue
-            if a in best:
-                verdict = "wins" if a == best[0] else "tie"
-            elif scores.ratio(a) <= BETTER:
-                verdict = "no gain"
+            if a in scores.gain:
+                numbers = scores.charge(a), *self._numbers(a)
+                lines.append([str(scores.test(a)), unknown[a], *numbers, self._verdict(a, best)])
             else:
-                low = scores.gain[a] < scores.mean_gain - GAIN_SLACK
-                verdict = "gain below mean" if low else "lower ratio"
-            lines.append([str(scores.test(a)), unknown[a], *self._numbers(a), verdict])
-        columns = ["test", "unknown", "gain", "split", "ratio", "verdict"]
-        return pd.DataFrame(lines, self.table.X.columns, columns)
+                lines.append([str(attribute.name), unknown[a], *[np.nan] * 4, "not admissible"])
+        columns = ["test", "unknown", "charge", "gain", "split", "ratio", "verdict"]
+        gains = pd.DataFrame(lines, self.table.X.columns, columns)
+        return gains if self.training.release8 else gains.drop(columns="charge")
+
+    def _verdict(self, a: int, best: list[int]) -> str:
+        if a in best:
+            return "wins" if a == best[0] else "tie"
+        if not self.scores.admissible(a):
+            return "charged away"
+        if self.scores.ratio(a) <= BETTER:
+            return "no gain"
+        if not self.scores.averaged:
+            return "many values"
+        low = self.scores.gain[a] < self.mean_gain - GAIN_SLACK
+        return "gain below mean" if low else "lower ratio"
 
     def _numbers(self, a: int) -> tuple[float, float, float]:
-        return self.scores.gain[a], self.scores.split[a], self.scores.ratio(a)
+        ratio = self.scores.ratio(a) if self.scores.admissible(a) else np.nan
+        return self.scores.gain[a], self.scores.split[a], ratio
 
     def facts(self) -> dict[str, Any]:
         if self.test is None:
@@ -163,11 +176,17 @@ class Evaluated(NodeStep):
         if not self.scores.gain:
             return f"{head}, no test is admissible: none has enough known cases in two outcomes."
         if self.test is None:
+            if "many values" in self.gains["verdict"].tolist():
+                return f"{head}, only tests with too many values are left."
+            if any(map(self.scores.charge, self.scores.gain)):
+                return f"{head}, no test wins once the numeric ones have paid their charge."
             return f"{head}, no admissible test gains any information."
-        gain, split, ratio = self._numbers(self.test.column)
+        gain, split, ratio = map(fixed, self._numbers(a := self.test.column))
+        if charge := self.scores.charge(a):
+            gain = f"{fixed(self.scores.gain[a] + charge)}, minus a charge of {fixed(charge)},"
         return (
-            f"{head}, the test {self.test} wins: gain {fixed(gain)} over "
-            f"split information {fixed(split)} is a ratio of {fixed(ratio)}."
+            f"{head}, the test {self.test} wins: gain {gain} over "
+            f"split information {split} is a ratio of {ratio}."
         )
 
 
@@ -289,6 +308,25 @@ class LeafMade(NodeStep):
             "no test": f"no test helps, and that is its most common class ({counts})",
         }
         return f"{self.where.capitalize()} is a leaf for {self.label}: {why[self.why]}."
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Collapsed(NodeStep):
+    """A subtree was no better than a leaf on its own training cases, and became one."""
+
+    kind = "collapse"
+    verdict = "leaf"
+    errors: float  # of the subtree
+
+    @property
+    def changes(self) -> Mapping[int, Node]:
+        return {self.number: self.node.as_leaf()}
+
+    def __str__(self) -> str:
+        return (
+            f"The subtree at {self.where} makes {plural(self.errors, 'training error')} and a leaf "
+            f"would make {amount(self.node.errors)}, so it collapses to a leaf for {self.label}."
+        )
 
 
 class Rival(NamedTuple):

@@ -1,7 +1,8 @@
 """The decision tree as a scikit-learn classifier."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import partial
+from itertools import islice
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from learnkit.core.arithmetic import TOLERANCE, Floats, amount
 from learnkit.core.explanation import Reason
+from learnkit.core.finding import Test
 from learnkit.core.messages import warn
 from learnkit.core.parameters import as_seed, check_choice, check_number
 from learnkit.core.reporting import Decider, Readable
@@ -18,13 +20,14 @@ from learnkit.core.table import Table
 from learnkit.core.tracing import Recorder
 from learnkit.trees import steps
 from learnkit.trees.classifying import Classifying, Visit
-from learnkit.trees.engine.assembling import assemble
 from learnkit.trees.engine.cases import Training
-from learnkit.trees.growing import grow
+from learnkit.trees.engine.numbering import number_nodes
+from learnkit.trees.growing import Decision, grow
 from learnkit.trees.model import inspecting, wording
 from learnkit.trees.model.nodes import ROOT
 from learnkit.trees.packages import as_package
 from learnkit.trees.pruning import prune
+from learnkit.trees.recording import record_growth
 from learnkit.trees.shapiro import fill_in, grow_attribute_trees, guess
 
 
@@ -47,12 +50,14 @@ class DecisionTree(Readable):
         The second and third letters are `u` together or not at all. A letter of your own is a
         subclass of `Evaluating`, `Partitioning` or `Classifying` from `learnkit.trees`. Give it
         at its place in a tuple, such as `("r", Mine, "f")`.
-    min_weight : float, default 1
-        A test needs at least this much known weight in each of two outcomes.
+    min_weight : float, optional
+        A test needs at least this much known weight in each of two outcomes. By default it is 1,
+        or 2 if the tree is pruned.
     max_depth : int, optional
         No path has more tests than this.
     prune : bool, default False
-        Cut the grown tree back by C4.5's error-based pruning.
+        Be C4.5 Release 8, as Weka's J48 is by default: charge each numeric test for the choice of
+        its threshold, and cut the grown tree back by error-based pruning.
     confidence : float, default 0.25
         Pruning's confidence level, at most 0.5. A lower one prunes more.
     class_weight : "balanced" or dict, optional
@@ -67,6 +72,8 @@ class DecisionTree(Readable):
         The size of the tree, empty leaves included.
     n_grown_ : int
         The number of nodes before pruning.
+    min_weight_ : float
+        The `min_weight` that was used.
     package_, letters_
         The package as three characters, and as its three letters.
     nodes_ : mapping
@@ -95,6 +102,7 @@ class DecisionTree(Readable):
         steps.Evaluated,
         steps.Partitioned,
         steps.LeafMade,
+        steps.Collapsed,
         steps.Pruned,
         steps.Finished,
     )
@@ -103,7 +111,7 @@ class DecisionTree(Readable):
         self,
         package: Any = "rff",
         *,
-        min_weight: float = 1,
+        min_weight: float | None = None,
         max_depth: int | None = None,
         prune: bool = False,
         confidence: float = 0.25,
@@ -150,11 +158,11 @@ class DecisionTree(Readable):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow the tree from the cases X, with labels y. Weight 2 counts as the row twice."""
         root = super().fit(X, y, sample_weight).nodes_[ROOT]
-        light = root.weight < 2 * self.min_weight - TOLERANCE and np.count_nonzero(root.counts) > 1
+        light = root.weight < 2 * self.min_weight_ - TOLERANCE and np.count_nonzero(root.counts) > 1
         if sample_weight is not None and light:
             warn(
                 f"The weights add up to {amount(root.weight)}, too little for any test under "
-                f"min_weight={self.min_weight}. Weights count as rows: scale them up."
+                f"min_weight={self.min_weight_}. Weights count as rows: scale them up."
             )
         return self
 
@@ -178,7 +186,7 @@ class DecisionTree(Readable):
 
     def _learn(self, table: Table, record: Recorder) -> None:
         package, seed = as_package(self.package), as_seed(self.random_state)
-        check_number("min_weight", self.min_weight, 0.001)
+        check_number("min_weight", self.min_weight_, 0.001)
         if self.max_depth is not None:
             check_number("max_depth", self.max_depth, 1, whole=True)
         check_choice("prune", self.prune, (False, True))
@@ -186,12 +194,16 @@ class DecisionTree(Readable):
         record(steps.Started(table, str(package)))
         attribute_trees, guessed = {}, None
         if any(letter.asks_shapiro for letter in package):
-            attribute_trees = grow_attribute_trees(table, DecisionTree(min_weight=self.min_weight))
+            attribute_trees = grow_attribute_trees(table, DecisionTree(min_weight=self.min_weight_))
             guessed = fill_in(table, attribute_trees)
             record(steps.AttributeTreesGrown(attribute_trees))
-        training = Training(table, guessed, self.min_weight, self.max_depth, seed)
-        decisions = grow(training, package.evaluating, package.partitioning)
-        tree = grown = assemble(decisions, training, package, record)
+        training = Training(table, guessed, self.min_weight_, self.max_depth, seed, self.prune)
+        decisions: Iterable[Decision] = grow(training, package.evaluating, package.partitioning)
+        if record:  # One past the limit is enough for the recorder to refuse the trace.
+            decisions = list(islice(decisions, record.limit + 1))
+        tree = grown = number_nodes(decisions, len(table))
+        if record:
+            record_growth(grown, decisions, training, package, record)
         if self.prune:
             tree = prune(grown, training, package.partitioning, self.confidence, record)
         self.nodes_, self.n_grown_ = tree, len(grown)
@@ -207,7 +219,7 @@ class DecisionTree(Readable):
         return letter.descend(self.nodes_, cells, partial(guess, self.attribute_trees_))
 
     def _proba(self, cells: Floats) -> Floats:
-        """Add up the probabilities of the nodes where each case stops, each by its share."""
+        """Add up the votes of the nodes where each case stops, each by its share."""
         proba = np.zeros((len(cells), len(self.classes_)))
         for number, _, stopped, _ in self._descend(cells):
             if stopped:
@@ -222,6 +234,9 @@ class DecisionTree(Readable):
 
     def _deciders(self, cells: Floats) -> Iterator[Decider]:
         return inspecting.deciders(self, cells)
+
+    def _tests(self, cases: pd.DataFrame) -> Iterator[Test]:
+        return inspecting.tests(self, cases)
 
     def _as_sql(self) -> Program:
         return inspecting.as_sql(self)

@@ -6,6 +6,7 @@ import numpy as np
 
 from learnkit.core.arithmetic import TOLERANCE, Floats, amount, fixed
 from learnkit.trees.information import entropy, entropy_left, gain
+from learnkit.trees.release8 import ChargedScores
 from learnkit.trees.selecting import Scores
 
 MOST_TERMS, MOST_WEIGHTS = 4, 8  # that a sum spells out
@@ -33,12 +34,17 @@ class Working(NamedTuple):
             f"{amount(K)}/{amount(W)} × ({difference})": K / W * gain(known),
         }
         splits = {f"entropy of {_odds(each)}": entropy(each) for each in (sizes[:-1], sizes)}
-        return {
-            "entropy left": f"{mean} = {left}",
-            "gain": self._written(gains, scores.gain[a]),
-            "split": self._written(splits, scores.split[a]),
-            "ratio": ratio_text(scores, a),
-        }
+        gross = scores.gain[a] + scores.charge(a)
+        sums = {"entropy left": f"{mean} = {left}", "gain": self._written(gains, gross)}
+        if isinstance(scores, ChargedScores) and a in scores.between:
+            sums["charge"] = scores.charge_text(a)
+            sums["net gain"] = (
+                f"{fixed(gross)} − {fixed(scores.charge(a))} = {fixed(scores.gain[a])}"
+            )
+        if scores.admissible(a):
+            sums["split"] = self._written(splits, scores.split[a])
+            sums["ratio"] = ratio_text(scores, a)
+        return sums
 
     def _written(self, sums: dict[str, Floats], number: float) -> str:
         """A letter may score in its own way, so a sum is written only if it gives the number."""

@@ -1,216 +1,173 @@
-"""A slow tree learner in plain loops, written from the specification and sharing no code.
+"""What `DecisionTree` has beyond the paper of 1989, in plain loops on top of `plain.trees`.
 
-A row is a dict, with None for an unknown. A case is (row, class, weight).
+That is: weights, `min_weight`, `max_depth`, ordered categories, the engine's own draws for `p`,
+and C4.5 Release 8 with its pruning. It shares no code with the engine.
 """
 
-from collections import Counter, deque
-from dataclasses import dataclass, field
-from math import floor, log2
+from copy import copy
+from itertools import pairwise
+from math import log2, sqrt
+from unittest.mock import patch
 
 import numpy as np
+from scipy.stats import norm
 
-CLOSE = 1e-9
-UNKNOWN = "unknown"
+from learnkit.plain import examples, trees
+from learnkit.plain.examples import CLOSE, frequencies, is_numeric, midpoint, shares, total
 
-
-def total(cases):
-    return sum(weight for _, _, weight in cases)
-
-
-def weight_by(key, cases):
-    weights = Counter()
-    for case in cases:
-        weights[key(case)] += case[2]
-    return weights
-
-
-def class_weights(cases):
-    return weight_by(lambda case: case[1], cases)
-
-
-def entropy(weights):
-    whole = sum(weights)
-    return -sum(w / whole * log2(w / whole) for w in weights if w > 0)
-
-
-def heaviest(weights):
-    return min(key for key in weights if weights[key] >= max(weights.values()) - CLOSE)
-
-
-def weighted_median(weights):
-    half, so_far, values = sum(weights.values()) / 2, 0, sorted(weights)
-    for i, value in enumerate(values):
-        so_far += weights[value]
-        if abs(so_far - half) <= 2 * half * CLOSE:
-            return (value + values[i + 1]) / 2
-        if so_far > half:
-            return value
-    raise AssertionError("no median")
-
-
-def intervals(weights, position):
-    """Each interval's median, with the values in it."""
-    groups = {}
-    for value in weights:
-        groups.setdefault(min(9, floor(10 * position(value) + CLOSE)), {})[value] = weights[value]
-    return {weighted_median(group): group for group in groups.values()}
-
-
-@dataclass
-class LiteralNode:
-    path: tuple
-    cases: list
-    counts: dict
-    votes: dict
-    test: tuple | None = None  # attribute and threshold
-    shares: dict = field(default_factory=dict)
-    common: object = None
-    children: dict = field(default_factory=dict)
+Z = norm.ppf(0.75)
 
 
 class LiteralTree:
-    def __init__(self, package, cases, values, min_weight=1, seed=0, max_depth=None, ordered=()):
-        """`values` gives each symbolic attribute its sorted values, and each numeric one None.
+    """A tree for `plain.trees.classify`. An `ordered` category is given by its positions."""
 
-        An attribute in `ordered` is given by the positions of its categories, as a numeric one.
-        """
-        self.max_depth, self.ordered = max_depth, ordered
-        self.package, self.values, self.m, self.seed = package, values, min_weight, seed
-        self.classes = sorted(class_weights(cases))
-        if "s" in package:
-            self.shapiro = {a: self.attribute_tree(a, cases) for a in values}
-        self.root = LiteralNode((), cases, class_weights(cases), class_weights(cases))
-        waiting = deque([self.root])
-        while waiting:
-            waiting += self.split(waiting.popleft())
+    def __init__(self, package, cases, min_weight=1, seed=0, max_depth=None, ordered=()):
+        self.package, self.m, self.seed, self.max_depth = package, min_weight, seed, max_depth
+        self.training = training = examples.Training([examples.Example(*case) for case in cases])
+        self.place = {id(case.row): i for i, case in enumerate(training.examples)}
 
-    def attribute_tree(self, a, cases):
-        known = [(row, row[a], weight) for row, _, weight in cases if row[a] is not None]
-        if self.values[a] is None and a not in self.ordered:
-            weights = class_weights(known)
+        def in_intervals(known, a, **how):
+            return known if a in ordered else examples.in_intervals(known, a, **how)
 
-            def middle(value):
-                below = sum(weights[other] for other in weights if other < value)
-                return (below + weights[value] / 2) / total(known)
+        with patch.multiple(trees, MIN_WEIGHT=min_weight, in_intervals=in_intervals):
+            guessed = training.values if "s" in package else ()
+            self.shapiro = {a: trees.shapiro_tree(a, training) for a in guessed}
+            self.root = self.finish(self.grow(training.examples, (), {}))
 
-            median = {v: m for m, group in intervals(weights, middle).items() for v in group}
-            known = [(row, median[value], weight) for row, value, weight in known]
-        others = {b: v for b, v in self.values.items() if b != a}
-        return LiteralTree("rff", known, others, self.m, ordered=self.ordered)
+    def select_test(self, cases):
+        return trees.select_test(cases, self)
 
-    def guess(self, a, row):
-        return heaviest(self.shapiro[a].proba(row))
+    def finish(self, root):
+        return root
 
-    def most_common(self, a, known):
-        weights = weight_by(lambda case: case[0][a], known)
-        if self.values[a] is None and a not in self.ordered and len(weights) > 1:
-            low, high = min(weights), max(weights)
-            groups = intervals(weights, lambda value: (value - low) / (high - low))
-            weights = {median: sum(group.values()) for median, group in groups.items()}
-        return heaviest(weights)
+    def leaf(self, cases, parent_votes):
+        counts = self.training.counts(cases)
+        return trees.Node(counts, shares(counts) if cases else parent_votes)
 
-    def outcomes(self, test):
-        return self.values[test[0]] or [False, True]
+    def grow(self, cases, path, parent_votes):
+        node = self.leaf(cases, parent_votes)
+        may_split = len({case.label for case in cases}) > 1 and len(path) != self.max_depth
+        if may_split and (test := self.select_test(cases)):
+            node.test = test
+            for b, (outcome, subset) in enumerate(self.divide(node, cases, path).items()):
+                node.branches[outcome] = self.grow(subset, (*path, b), node.votes)
+        return node
 
-    def outcome(self, test, value):
-        return value if test[1] is None else value > test[1]
-
-    def subsets(self, test, cases):
-        return {
-            outcome: [case for case in cases if self.outcome(test, case[0][test[0]]) == outcome]
-            for outcome in self.outcomes(test)
-        }
-
-    def evaluate(self, a, cases):
-        """The gain, split information and test of the best admissible test on a, or None."""
-        known = [case for case in cases if case[0][a] is not None]
-        unknown = [case for case in cases if case[0][a] is None]
-        if not known:
-            return None
-        counted = list(known)
-        for row, label, weight in unknown:
-            if self.package[0] == "s":
-                counted.append(({a: self.guess(a, row)}, label, weight))
-            if self.package[0] == "c":
-                counted.append(({a: self.most_common(a, known)}, label, weight))
-        numbers = sorted({row[a] for row, _, _ in known})
-        thresholds = [None]
-        if self.values[a] is None:
-            thresholds = [(numbers[i] + numbers[i + 1]) / 2 for i in range(len(numbers) - 1)]
-        best = None
-        for test in [(a, threshold) for threshold in thresholds]:
-            if sum(total(s) >= self.m - CLOSE for s in self.subsets(test, known).values()) < 2:
-                continue
-            subsets = self.subsets(test, counted).values()
-            gain = entropy(class_weights(counted).values())
-            for subset in subsets:
-                gain -= total(subset) / total(counted) * entropy(class_weights(subset).values())
-            if best is None or gain > best[0] + CLOSE:
-                best = gain, [total(subset) for subset in subsets], test
-        if best is None:
-            return None
-        gain, sizes, test = best
-        if self.package[0] == "r":
-            gain, sizes = gain * total(known) / total(cases), [*sizes, total(unknown)]
-        return gain, entropy(sizes), test
-
-    def choose(self, cases):
-        scored = [score for a in self.values if (score := self.evaluate(a, cases))]
-        chosen, best = None, 0
-        for gain, split, test in scored:
-            mean = sum(score[0] for score in scored) / len(scored)
-            if gain >= mean - 0.001 and gain / split > best + 1e-6:
-                chosen, best = test, gain / split
-        return chosen
-
-    def split(self, node):
-        if len(node.counts) < 2 or total(node.cases) < 2 * self.m - CLOSE:
-            return []
-        if len(node.path) == self.max_depth:
-            return []
-        node.test = test = self.choose(node.cases)
-        if test is None:
-            return []
-        a, letter = test[0], self.package[1]
-        known = [case for case in node.cases if case[0][a] is not None]
-        node.shares = {o: total(s) / total(known) for o, s in self.subsets(test, known).items()}
-        node.common = self.most_common(a, known)
-        random = np.random.default_rng([self.seed, len(node.path), *node.path])
-        subsets = {outcome: [] for outcome in self.outcomes(test)}
-        for row, label, weight in node.cases:
-            if row[a] is not None:
-                parts = {self.outcome(test, row[a]): 1}
-            elif letter == "p":
+    def divide(self, node, cases, path):
+        known, unknown = trees.known_and_unknown(cases, node.test.attribute)
+        subsets = node.test.subsets(known)
+        if known:
+            node.common = trees.most_common(known, node.test.attribute)
+            node.shares = shares({outcome: total(subset) for outcome, subset in subsets.items()})
+        random, tree = np.random.default_rng([self.seed, len(path), *path]), copy(self)
+        if self.package[1] == "u" and node.branches and None not in node.branches:
+            tree.package = "rff"  # A grown node cannot get another branch.
+        for case in sorted(unknown, key=lambda case: self.place[id(case.row)]):
+            if self.package[1] == "p":
                 drawn = random.choice(len(node.shares), p=list(node.shares.values()))
-                parts = {self.outcomes(test)[drawn]: 1}
-            elif letter in "sc":
-                parts = {self.outcome(test, self.fill(letter, node, row)): 1}
+                parts = {node.test.outcomes[drawn]: case}
             else:
-                every = dict.fromkeys(node.shares, 1)
-                parts = {"i": {}, "f": node.shares, "a": every, "u": {UNKNOWN: 1}}[letter]
-            for outcome, share in parts.items():
-                if share:
-                    subsets.setdefault(outcome, []).append((row, label, weight * share))
-        for b, (outcome, subset) in enumerate(subsets.items()):
-            counts = class_weights(subset)
-            node.children[outcome] = LiteralNode(
-                (*node.path, b), subset, counts, counts or node.counts
-            )
-        return node.children.values()
+                parts = trees.partition(case, node, tree)
+            for outcome, part in parts.items():
+                subsets.setdefault(outcome, []).append(part)
+        return subsets
 
-    def fill(self, letter, node, row):
-        return node.common if letter == "c" else self.guess(node.test[0], row)
 
-    def proba(self, row, node=None):
-        node, letter = node or self.root, self.package[2]
-        value = row[node.test[0]] if node.test else None
-        if node.test is None or (value is None and letter == "h"):
-            return {c: node.votes[c] / sum(node.votes.values()) for c in self.classes}
-        if value is None and letter in "sc":
-            value = self.fill(letter, node, row)
-        if value is not None:
-            return self.proba(row, node.children[self.outcome(node.test, value)])
-        if UNKNOWN in node.children:
-            return self.proba(row, node.children[UNKNOWN])
-        parts = [(share, self.proba(row, node.children[o])) for o, share in node.shares.items()]
-        return {c: sum(share * proba[c] for share, proba in parts) for c in self.classes}
+class LiteralRelease8(LiteralTree):
+    def select_test(self, cases):
+        values, rows = self.training.values, total(self.training.examples)
+        scores = [score for a in values if (score := self.best_on(a, cases))]
+        few = [a for a in values if is_numeric(values[a]) or len(values[a]) < 0.3 * rows - 1e-6]
+        averaged = [score.gain for score in scores if score.test.attribute in (few or values)]
+        best, best_ratio = None, 0
+        for test, gain, split in scores if averaged else ():
+            if gain >= np.mean(averaged) - 0.001 and gain / split > best_ratio + 1e-6:
+                best, best_ratio = test, gain / split
+        if best and best.threshold is not None:
+            seen = [value for value in values[best.attribute] if value <= best.threshold]
+            return best._replace(threshold=max(seen))
+        return best
+
+    def best_on(self, a, cases):
+        if not is_numeric(self.training.values[a]):
+            return trees.best_on(a, cases, self)
+        known, unknown = trees.known_and_unknown(cases, a)
+        least = max(self.m, min(25, 0.1 * total(known) / len(self.training.classes)))
+        scores = []
+        for low, high in pairwise(frequencies(known, a)):
+            test = trees.Test(a, ["<=", ">"], midpoint(low, high))
+            if all(total(side) > least - CLOSE for side in test.subsets(known).values()):
+                scores.append(trees.evaluate(test, known, unknown, self))
+        if not scores:
+            return None
+        best = next(s for s in scores if s.gain > max(other.gain for other in scores) - CLOSE)
+        gain = best.gain - log2(len(scores)) / total(cases)
+        return best._replace(gain=gain) if gain > 1e-6 else None
+
+    def finish(self, root):
+        return self.prune(self.collapse(root), self.training.examples, ())
+
+    def collapse(self, node):
+        if errors(node, wrong) >= wrong(node) - 0.001:
+            return trees.Node(node.counts, node.votes)
+        node.branches = {outcome: self.collapse(below) for outcome, below in node.branches.items()}
+        return node
+
+    def prune(self, node, cases, path):
+        if not node.branches:
+            return node
+        subsets = self.divide(node, cases, path)
+        for b, (outcome, below) in enumerate(node.branches.items()):
+            node.branches[outcome] = self.prune(below, subsets.get(outcome, []), (*path, b))
+        most = max(map(weight, node.branches.values()))
+        *_, largest = (below for below in node.branches.values() if weight(below) > most - CLOSE)
+        raised = self.refill(largest, cases, path, node.votes)
+        keep, if_raised = errors(node, pessimistic), errors(raised, pessimistic)
+        if pessimistic(node) <= min(keep, if_raised) + 0.1:
+            return trees.Node(node.counts, node.votes)
+        return self.prune(raised, cases, path) if if_raised <= keep + 0.1 else node
+
+    def refill(self, old, cases, path, parent_votes):
+        """A copy of a subtree, with other cases."""
+        node = copy(old)
+        vars(node).update(vars(self.leaf(cases, parent_votes)), branches=dict(old.branches))
+        if old.branches:
+            subsets = self.divide(node, cases, path)
+            for b, (outcome, below) in enumerate(old.branches.items()):
+                subset = subsets.get(outcome, [])
+                node.branches[outcome] = self.refill(below, subset, (*path, b), node.votes)
+        return node
+
+
+def weight(node):
+    return sum(node.counts.values())
+
+
+def wrong(leaf):
+    return weight(leaf) - max(leaf.counts.values())
+
+
+def errors(node, of_leaf):
+    """The sum over a subtree's branches, scaled to its weight."""
+    if not node.branches:
+        return of_leaf(node)
+    together = sum(errors(below, of_leaf) for below in node.branches.values())
+    return together * weight(node) / (sum(map(weight, node.branches.values())) or 1)
+
+
+def pessimistic(leaf):
+    N, E, z = weight(leaf), wrong(leaf), Z
+
+    def upper(E):
+        f = (E + 0.5) / N
+        if f >= 1:
+            return N
+        return (
+            N
+            * (f + z * z / 2 / N + z * sqrt(f * (1 - f) / N + z * z / 4 / N / N))
+            / (1 + z * z / N)
+        )
+
+    if N < 1e-6:
+        return 0
+    return upper(E) if E >= 1 else (1 - E) * N * (1 - 0.25 ** (1 / N)) + E * max(upper(1), 1)

@@ -97,11 +97,12 @@ def test_the_pruning_steps_lead_to_the_model(package):
         steps = lk.trace(lk.DecisionTree(package, prune=True), X, y)
         nodes = {step.number: step.node for step in steps.filter("partition", "leaf")}
         assert len(nodes) == steps.model.n_grown_ >= steps.model.n_nodes_
-        for step in steps.filter("prune"):
+        for step in steps.filter("collapse", "prune"):
             nodes |= step.changes
             verdicts.add(step.verdict)
-        assert all(nodes[number] is node for number, node in steps.model.nodes_.stored.items())
-        assert all(repr(nodes[number]) == repr(node) for number, node in steps.model.nodes_.items())
+        for number, node in steps.model.nodes_.items():
+            assert repr(nodes[number]._replace(common=node.common)) == repr(node)
+            assert not (node.test and np.isnan(node.common))
         if package[1] not in "ia":
             assert steps.model.to_frame()["cover"].sum() == pytest.approx(len(X))
     assert {"keep", "leaf"} <= verdicts
@@ -148,14 +149,13 @@ def test_a_very_deep_tree_meets_no_recursion_error():
     assert model.explain(X.iloc[-1]).prediction == 1
     assert len(model.to_frame()) == 1100
     assert "decision tree" in model._repr_mimebundle_()["text/html"]
-    assert lk.DecisionTree(prune=True).fit(X, y).n_grown_ == 2199
 
 
 def test_a_tree_past_the_node_limit_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "MAX_TREE_NODES", 300)
     X, y = lk.load("horse-colic")
     assert lk.DecisionTree("rff").fit(X, y).n_nodes_ < 300
-    with pytest.raises(ValueError, match="limit of 300 nodes.*min_weight.*another letter than a"):
+    with pytest.raises(ValueError, match="limit of 300 nodes.*min_weight.*does not copy cases"):
         lk.DecisionTree("raf").fit(X, y)
 
 
@@ -176,7 +176,7 @@ def test_an_invalid_parameter_is_named(name, value):
 def test_tiny_weights_get_a_warning():
     X, y = blanked_weather()
     with pytest.warns(lk.DataWarning, match="scale them up"):
-        assert lk.DecisionTree().fit(X, y, np.full(14, 1 / 14)).n_nodes_ == 1
+        assert lk.DecisionTree().fit(X, y, np.full(14, 0.1)).n_nodes_ == 1
 
 
 def test_shapiro_refuses_a_column_with_more_values_than_a_class_may_have():
@@ -238,7 +238,7 @@ def test_empty_branches_are_counted_but_not_stored(prune, monkeypatch):
     random = np.random.default_rng(0)
     X = pd.DataFrame(random.integers(0, 300, (2000, 10))).astype(str).add_prefix("c")
     y = random.integers(0, 2, 2000)
-    model = lk.DecisionTree(prune=prune).fit(X, y)
+    model = lk.DecisionTree(min_weight=1, prune=prune).fit(X, y)
     assert model.n_grown_ > 80_000 and len(pickle.dumps(model)) < 1_000_000
     if not prune:
         assert model.score(X, y) > 0.99

@@ -1,5 +1,7 @@
 """Cases on their way down a tree. Each has a weight, and may be a fraction of its row."""
 
+from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -7,8 +9,10 @@ import numpy as np
 from learnkit.core.arithmetic import Floats, Ints
 from learnkit.core.table import Table
 from learnkit.trees.engine.counting import group_tests
+from learnkit.trees.engine.values import most_common
 from learnkit.trees.letters import Route
 from learnkit.trees.model.nodes import Node
+from learnkit.trees.release8 import many_valued
 
 NO_ROUTE = Route()  # no value is unknown
 
@@ -24,21 +28,32 @@ class Cases(NamedTuple):
 NO_CASES = Cases(np.empty(0, np.intp), np.empty(0))
 
 
+@dataclass
 class Training:
     """What stays the same at every node of one tree."""
 
-    def __init__(
-        self,
-        table: Table,
-        guessed: Floats | None,
-        min_weight: float,
-        max_depth: int | None,
-        seed: int,
-    ) -> None:
-        self.table, self.min_weight, self.max_depth, self.seed = table, min_weight, max_depth, seed
-        self.guessed = guessed  # the cells with Shapiro's guesses filled in, if a letter asks
-        self.columns = np.ascontiguousarray(table.cells.T)  # attributes × cases
-        self.groups = group_tests(table)
+    table: Table
+    guessed: Floats | None  # the cells with Shapiro's guesses filled in, if a letter asks
+    min_weight: float
+    max_depth: int | None
+    seed: int
+    release8: bool
+
+    def __post_init__(self) -> None:
+        self.columns = np.ascontiguousarray(self.table.cells.T)  # attributes × cases
+        self.groups = group_tests(self.table)
+        self.at_root = Cases(np.arange(len(self.table)), self.table.weights)
+        if self.release8:
+            self.many_valued = many_valued(self.table)
+            self.sorted_columns = np.sort(self.columns)
+
+    def common(self, node: Node, cases: Cases) -> float:
+        """The most common known value, among some cases, of the attribute that a node tests."""
+        if node.test and node.test.attribute.numeric:
+            values = self.columns[node.test.column][cases.rows]
+            if not np.isnan(values).all():  # Pruning can bring a test no known case.
+                return most_common(node.test.attribute, values, cases.weights)
+        return node.common
 
     def guess(self, rows: Ints, a: int) -> Floats:
         """Shapiro's value of the attribute in column a, for some rows."""
@@ -67,12 +82,13 @@ class Subsets:
 
     def __getitem__(self, b: int) -> Cases:
         (rows, weights, path), spread = self.cases, self.route.spread
-        here = self.branch == b
-        if spread is not None and b < self.n_branches and spread[b] > 0:
-            weights = np.where(self.unknown, weights * spread[b], weights)
-            here |= self.unknown
-        (places,) = here.nonzero()  # positions pick faster than a mask
-        return Cases(rows[places], weights[places], (*path, b))
+        if spread is None or b == self.n_branches or not spread[b]:
+            (places,) = (self.branch == b).nonzero()  # Positions pick faster than a mask.
+            return Cases(rows[places], weights[places], (*path, b))
+        (places,) = ((self.branch == b) | self.unknown).nonzero()
+        weights = weights[places]
+        weights[self.unknown[places]] *= spread[b]  # Here a case becomes a fraction.
+        return Cases(rows[places], weights, (*path, b))
 
     def tally(self, y: Ints | int, R: int) -> Floats:
         """The weight in each subset of each of R classes: branches × classes."""
@@ -86,9 +102,9 @@ class Subsets:
 class Waiting:
     """The nodes still to be grown. It does the work of a recursion, with no limit on its depth."""
 
-    def __init__(self, table: Table) -> None:
-        self.table, counts = table, table.class_counts
-        self.stack: list[tuple[Node, Subsets | None, int]] = [(Node(counts, counts), None, 0)]
+    def __init__(self, training: Training) -> None:
+        self.table, counts = training.table, training.table.class_counts
+        self.stack = [(Node(counts, counts), partial(Cases, *training.at_root))]
 
     def __len__(self) -> int:
         return len(self.stack)
@@ -97,11 +113,10 @@ class Waiting:
         """A new node for each branch that has cases."""
         counts = subsets.tally(self.table.y[subsets.cases.rows], len(self.table.classes))
         for b in reversed(dict.fromkeys(counts.nonzero()[0].tolist())):
-            self.stack.append((Node(counts[b].copy(), parent.counts), subsets, b))
+            child = Node(counts[b].copy(), parent.counts)
+            self.stack.append((child, partial(subsets.__getitem__, b)))
 
     def pop(self) -> tuple[Node, Cases]:
         """The next node. Its cases are picked out only now, so that few are in memory."""
-        node, subsets, b = self.stack.pop()
-        if subsets is None:
-            return node, Cases(np.arange(len(self.table)), self.table.weights)
-        return node, subsets[b]
+        node, pick_cases = self.stack.pop()
+        return node, pick_cases()

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from learnkit.core.arithmetic import TOLERANCE, Floats
+from learnkit.core.finding import Test
 from learnkit.core.reporting import Decider
 from learnkit.core.sql import Condition, Program, Voter
 from learnkit.trees.engine.cases import NO_CASES
@@ -31,6 +33,29 @@ def deciders(model: DecisionTree, cells: Floats) -> Iterator[Decider]:
         text = f"IF {path_text(path) or 'true'} THEN {model.target_} = {model.classes_[target]}"
         cases = stopped.get(number, NO_CASES)
         yield Decider(number, text, target, node.counts, columns, cases.rows, cases.weights)
+
+
+def tests(model: DecisionTree, cases: pd.DataFrame) -> Iterator[Test]:
+    """Each test, with the cases that may reach it. An unknown may turn out to take any branch."""
+    cells, waiting = model._cells(cases), [(ROOT, np.arange(len(cases)))]
+    guessed = np.zeros(cells.shape, bool)
+    while waiting:
+        number, rows = waiting.pop()
+        node = model.nodes_[number]
+        if len(rows) and (test := node.test):
+            attribute, outcomes = test.attribute, test.outcomes(cells[rows, test.column])
+            yield Test(
+                attribute.name, [test.bound] if attribute.numeric else attribute.values, rows
+            )
+            unknown = outcomes == test.n_outcomes
+            guessed[rows[unknown], test.column] = model.letters_.classifying.asks_shapiro
+            for b, child in enumerate(node.branches):
+                waiting.append((child, rows[unknown | (outcomes == b)]))
+    for a in np.flatnonzero(guessed.any(axis=0)):  # Shapiro's tree asks for the other cells.
+        name, rows = model.attributes_[a].name, np.flatnonzero(guessed[:, a])
+        others = cases.iloc[rows].drop(columns=[name])
+        for asked, values, met in tests(model.attribute_trees_[name], others):
+            yield Test(asked, values, rows[met])
 
 
 def as_sql(model: DecisionTree) -> Program:
@@ -59,8 +84,7 @@ def as_sql(model: DecisionTree) -> Program:
 def _shares_of_unknown(model: DecisionTree, node: Node, test: Question) -> Floats:
     """What the third letter sends down each branch. It sees no row, so all rows go alike."""
     n = test.n_outcomes
-    unknown_branch = n if len(node.branches) > n else None
-    fork = Fork(test, 1, node.shares, node.common, unknown_branch, lambda: np.full(1, np.nan))
+    fork = Fork.at(node, 1, lambda: np.full(1, np.nan))
     route, shares = fork.ask(model.letters_.classifying), np.zeros(n + 1)
     if route.spread is None:
         shares[route.branch] = 1
@@ -75,5 +99,4 @@ def _condition(test: Question, outcome: int, if_unknown: float) -> Condition:
         return Condition(attribute, [("is unknown", None)], if_unknown)
     if not attribute.numeric:
         return Condition(attribute, [("=", attribute.values[outcome])], if_unknown)
-    bound = attribute.values[int(test.threshold)] if attribute.ordered else test.threshold
-    return Condition(attribute, [(">" if outcome else "<=", bound)], if_unknown)
+    return Condition(attribute, [(">" if outcome else "<=", test.bound)], if_unknown)

@@ -2,13 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from learnkit.core.arithmetic import Floats, Ints, first_max, proportions
 from learnkit.core.table import Attribute
-from learnkit.trees.engine.values import heaviest, most_common
+from learnkit.trees.engine.values import heaviest
 
 ROOT = 0
 
@@ -24,6 +24,13 @@ class Question(NamedTuple):
     def n_outcomes(self) -> int:
         """Outcomes are numbered from 0. This number, one past the last, stands for unknown."""
         return 2 if self.attribute.numeric else len(self.attribute.values)
+
+    @property
+    def bound(self) -> Any:
+        """The threshold as a value of the user's column."""
+        if self.attribute.ordered:
+            return self.attribute.values[int(self.threshold)]
+        return self.threshold
 
     def outcomes(self, values: Floats) -> Ints:
         """The outcome for each value of the attribute."""
@@ -68,13 +75,18 @@ class Node(NamedTuple):
     @property
     def shares(self) -> Floats:
         """The share of the known weight for every outcome."""
-        shares = np.zeros(self.test.n_outcomes if self.test else 0)
-        shares[list(self.known)] = list(self.known.values())
-        return shares
+        outcomes = range(self.test.n_outcomes if self.test else 0)
+        return np.array([self.known.get(b, 0.0) for b in outcomes])
 
     @property
     def weight(self) -> float:
-        return float(self.counts.sum())
+        return sum(self.counts.tolist())
+
+    @property
+    def errors(self) -> float:
+        """The training weight that it gets wrong as a leaf."""
+        counts = self.counts.tolist()
+        return sum(counts) - max(counts)
 
     @property
     def votes(self) -> Floats:
@@ -95,16 +107,14 @@ class Node(NamedTuple):
     def empty_child(self) -> "Node":
         return Node(np.zeros_like(self.counts), self.votes)
 
-    def with_test(self, test: Question, values: Floats, outcomes: Ints, weights: Floats) -> "Node":
-        """This node with a test, and with what the cases that have a value for it tell."""
+    def with_test(self, test: Question, outcomes: Ints, weights: Floats) -> "Node":
+        """This node with a test, and with the shares of the cases that have a value for it."""
         sizes = np.bincount(outcomes, weights, test.n_outcomes + 1)[:-1].tolist()
         if not (total := sum(sizes)):  # only pruning can bring a test no known case
             return self
         known = {b: size / total for b, size in enumerate(sizes) if size}
-        if test.attribute.numeric:
-            common = most_common(test.attribute, values, weights)
-        else:
-            common = heaviest(sizes)
+        # The most common number takes long to find, so it is left until it is needed.
+        common = self.common if test.attribute.numeric else heaviest(sizes)
         return Node(self.counts, self.parent_counts, test, self.branches, known, common)
 
 

@@ -14,7 +14,7 @@ from learnkit.views.kit.palette import glyph
 from learnkit.views.kit.pieces import UNKNOWN, badge, data_table, meter, muted, note, table_row
 
 ACCENT, GREY = "#3b7ddd", "#84909e"
-RULED_OUT = {"not admissible": "too few", "gain below mean": "low gain"}
+RULED_OUT = {"not admissible": "too few", "gain below mean": "low gain", "charged away": "charged away"}
 MOST_TESTS, MOST_OUTCOMES = 100, 60
 
 

@@ -42,7 +42,7 @@ class Growth(Storyboard):
         self.evaluated = self._when("evaluate")
         self.settled = self._when("leaf") | self._when("partition")
         self.grown = {number: self.steps[at].node for number, at in self.settled.items()}
-        self.verdicts = [at for at, step in enumerate(self.steps) if step.kind == "prune"]
+        self.verdicts = [at for at, step in enumerate(self.steps) if hasattr(step, "verdict")]
         self.raises = [at for at in self.verdicts if self.steps[at].verdict == "raise"]
         self.sums = np.cumsum([_entries(step) for step in self.steps], axis=0)
         self._atlas = lru_cache(maxsize=4)(self._atlas_after)
@@ -70,6 +70,8 @@ class Growth(Storyboard):
         step, folds = self.steps[at], Folds.read(pick)
         picked = int(found[1]) if (found := re.match(r"test:(\d+)", pick)) else None
         tree, height = self._tree(at, folds, focus=step.kind in ("leaf", "done") and picked is None)
+        if step.kind == "collapse":
+            return tree
         if step.kind == "done":
             divided = [each.ledger for each in self.steps if each.kind == "partition"]
             aside = f"growing made {plural(len(divided), 'test')}, and a case counts at each"
@@ -139,7 +141,7 @@ class Growth(Storyboard):
         atlas = WholeAtlas(atlas.tree, atlas.classes) if whole else atlas
         nodes = self._after(self.verdicts[: bisect_left(self.verdicts, at)])
         doomed: set[int] = set()
-        if step.kind == "prune" and step.verdict != "keep" and not asking:
+        if getattr(step, "verdict", "keep") != "keep" and not asking:
             doomed = set(numbers_below(nodes, step.number)) - {step.number}
             if step.verdict == "raise":
                 doomed -= set(numbers_below(nodes, step.node.branches[step.largest]))
@@ -212,7 +214,7 @@ class Growth(Storyboard):
 
     def _why_leaf(self, step: Any) -> Markup:
         """The checks that come before any test, with the one that holds lit."""
-        least, depth = amount(2 * self.model.min_weight), self.model.max_depth
+        least, depth = amount(2 * self.model.min_weight_), self.model.max_depth
         checks = {
             "empty": "No case came here.",
             "pure": "All its cases have one class.",

@@ -109,7 +109,7 @@ def which_leaves(step: Partitioned, below: list[Any], model: Any) -> Parts:
     reasons = {"pure": "pure", "light": "too light", "empty": "empty", "deep": "at max_depth"}
     shown = range(min(len(children), 2 * MOST_CHOICES))
     rule = (
-        f"A node is a leaf at once if it is pure or weighs less than {amount(2 * model.min_weight)}"
+        f"A node is a leaf at once if it is pure or weighs less than {amount(2 * model.min_weight_)}"
         + f", or if it lies {plural(model.max_depth or 0, 'test')} deep" * bool(model.max_depth)
     )
     return {
