@@ -113,7 +113,9 @@ def written_like(column: pd.Series, attribute: Attribute) -> pd.Series:
     return column
 
 
-def as_written(attribute: Attribute, reading: Mapping[str, Any], cells: Floats) -> Attribute:
+def as_written(
+    attribute: Attribute, reading: Mapping[str, Any], cells: Floats | tuple[()] = ()
+) -> Attribute:
     """An attribute with the options of `read`. A code that its training cells hold is a value."""
     numbers = () if attribute.values else cells
     unknown = [code for code in reading.get("unknown", ()) if number(code, *MARKS) not in numbers]

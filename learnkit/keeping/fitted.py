@@ -1,78 +1,78 @@
-"""What each kind of fitted model keeps in its file, and how it is built again from that."""
+"""What each kind of fitted model keeps in its file, and how it is built again from that.
 
-from collections.abc import Iterator
+A file holds only what predicting needs: `privacy` says what that is of each column.
+"""
+
+from dataclasses import astuple
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from learnkit.combiner import MetaCombiner
-from learnkit.combiner.judges import Weighing
-from learnkit.combiner.meta_combiner import MetaClassifier, meta_objects
+from learnkit.combiner.database import meta_objects
+from learnkit.combiner.judges import MetaClassifier, Weighing
+from learnkit.core.coding import as_written
+from learnkit.core.finding import Pieces
 from learnkit.core.table import Attribute
-from learnkit.keeping.plain import plain, restored
-from learnkit.rules import Routine
+from learnkit.keeping import privacy
+from learnkit.keeping.values import plain, restored
 from learnkit.rules.engine.treatment import Treatment
 from learnkit.rules.holes import Frequencies
 from learnkit.rules.model.fitted import RuleModel
 from learnkit.rules.rule import Rule, Selector
 from learnkit.trees import DecisionTree
-from learnkit.trees.model.nodes import ROOT, Node, Question, Tree
+from learnkit.trees.model.nodes import Node, Question, Tree
 from learnkit.trees.packages import as_package
 
 Data = dict[str, Any]
+SHARED = ("target", "classes", "class_weight", "profile", "calibration")  # each ends in _
 
 
-def describe(model: Any) -> Data:
-    """A fitted model as plain JSON."""
-    table = {
-        "columns": [[a.name, a.numeric, list(a.values), a.testable] for a in model.attributes_],
+def describe(model: Any, attributes: list[Attribute] | None = None) -> Data:
+    """A fitted model, as data for `plain`. A Shapiro tree is given its owner's `attributes`."""
+    pieces = [] if attributes is not None else model._pieces_to_keep()
+    attributes = privacy.attributes_to_keep(model) if attributes is None else attributes
+    data = {key: getattr(model, f"{key}_") for key in SHARED} | {
+        "unfitted": model,
+        "columns": list(map(astuple, attributes)),
         "by_name": model._by_name,
-        "target": model.target_,
-        "classes": model.classes_,
-        "class_weight": model.class_weight_,
-        "reading": model.reading_,
-        "profile": model.profile_,
+        "reading": {key: value for key, value in model.reading_.items() if key != "order"},
+        "pieces": [list(p) for p in pieces if attributes[p.column].testable],
     }
+    data = {key: plain(value) for key, value in data.items()}
     if isinstance(model, RuleModel):
-        own = _describe_rules(model)
-    else:
-        own = _describe_tree(model) if isinstance(model, DecisionTree) else _describe_levels(model)
-    return {"unfitted": plain(model), **{key: plain(value) for key, value in table.items()}, **own}
+        return data | _describe_rules(model, pieces)
+    if isinstance(model, DecisionTree):
+        return data | _describe_tree(model, attributes)
+    return data | _describe_levels(model)
 
 
 def rebuild(data: Data) -> Any:
-    """The reverse of `describe`. Parts that do not fit together fail here, and not in use."""
+    """The reverse of `describe`, for a file of any format."""
     model = restored(data["unfitted"])
+    model.reading_ = restored(data["reading"])
+    for key in SHARED:
+        setattr(model, f"{key}_", restored(data.get(key)))
     attributes = [
-        Attribute(n, numeric, tuple(v), t) for n, numeric, v, t in restored(data["columns"])
+        Attribute(n, numeric, tuple(v), *more) for n, numeric, v, *more in restored(data["columns"])
     ]
+    if "pieces" in data:
+        model.pieces_ = [Pieces(*parts) for parts in data["pieces"]]
+    else:  # format 1
+        attributes = [as_written(attribute, model.reading_) for attribute in attributes]
     model._know_columns(tuple(attributes), data["by_name"])
-    for key in ("target", "classes", "class_weight", "reading", "profile"):
-        setattr(model, f"{key}_", restored(data[key]))
     if isinstance(model, RuleModel):
         _rebuild_rules(model, data)
+    elif isinstance(model, DecisionTree):
+        _rebuild_tree(model, data)
     else:
-        (_rebuild_tree if isinstance(model, DecisionTree) else _rebuild_levels)(model, data)
-    blank = pd.DataFrame(np.nan, [0], pd.Index([a.name for a in attributes], tupleize_cols=False))
-    model.predict(blank), str(model)
+        _rebuild_levels(model, data)
     return model
 
 
-def rows_held(model: Any) -> Iterator[tuple[int, str]]:
-    """The rows of each table that a routine within the model keeps, with the routine's name."""
-    if isinstance(model, RuleModel):
-        tables = [kept for kept in vars(model.routine_).values() if np.ndim(kept) == 2]
-        yield from ((len(table), model.treatment_.name) for table in tables)
-    elif isinstance(model, MetaCombiner):
-        for inner in [*model.base_.values(), model.meta_]:
-            yield from rows_held(inner)
-
-
-def _describe_rules(model: RuleModel) -> Data:
+def _describe_rules(model: RuleModel, pieces: list[Pieces]) -> Data:
     treatment = model.treatment_
-    # Frequencies list every number of the training table, so they are kept only if they are used.
-    used = type(treatment.routine).classify is not Routine.classify
     return {
         "routine": plain(treatment.routine),
         "ordered": model.ordered_,
@@ -80,10 +80,7 @@ def _describe_rules(model: RuleModel) -> Data:
         "seed": treatment.seed,
         "dropped_weight": model.dropped_weight_,
         "class_counts": treatment.class_counts.tolist(),
-        "frequencies": [
-            [a, plain(F.values if used else F.values[:0]), F.overall.tolist() if used else []]
-            for a, F in treatment.frequencies.items()
-        ],
+        "frequencies": plain(list(privacy.frequencies_to_keep(model, pieces))),
         "rules": [
             {
                 "selectors": [plain([s.attribute, s.operator, s.value]) for s in rule.selectors],
@@ -99,17 +96,17 @@ def _describe_rules(model: RuleModel) -> Data:
 def _rebuild_rules(model: RuleModel, data: Data) -> None:
     # Classifying never looks at the class, so every class gets the overall frequencies.
     frequencies = {
-        a: Frequencies(restored(values), np.tile(F, (len(model.classes_), 1)), _floats(F))
-        for a, values, F in data["frequencies"]
+        a: Frequencies(values, np.tile(F, (len(model.classes_), 1)), np.array(F))
+        for a, values, F in restored(data["frequencies"])
     }
-    table = model.attributes_, model.target_, model.classes_, _floats(data["class_counts"])
+    table = model.attributes_, model.target_, model.classes_, np.array(data["class_counts"])
     settings = frequencies, data["min_piece"], data["seed"]
     treatment = Treatment(restored(data["routine"]), *table, *settings)
     *model.rules_, model.default_rule_ = [
         Rule(
             tuple(Selector(*parts) for parts in restored(rule["selectors"])),
             rule["class"],
-            _floats(rule["counts"]),
+            np.array(rule["counts"]),
             restored(rule["score"]),
             treatment,
         )
@@ -118,28 +115,31 @@ def _rebuild_rules(model: RuleModel, data: Data) -> None:
     model.ordered_, model.dropped_weight_ = data["ordered"], data["dropped_weight"]
 
 
-def _describe_tree(model: DecisionTree) -> Data:
-    nodes = []
+def _describe_tree(model: DecisionTree, attributes: list[Attribute]) -> Data:
+    nodes, fills = [], model.package_.endswith("c")
     for number, node in model.nodes_.stored.items():
         nodes.append({"number": number, "counts": node.counts.tolist()})
         if not node.counts.any():
             nodes[-1]["parent_counts"] = node.parent_counts.tolist()
-        if node.test:
+        if test := node.test:
             nodes[-1] |= {
-                "column": int(node.test.column),
-                "threshold": plain(node.test.threshold),
+                "column": int(test.column),
+                "threshold": plain(test.threshold),
                 "branches": [node.branches.start, node.branches.stop],
                 "known": plain(dict(node.known)),
-                "common": plain(node.common),
+                "common": plain(node.common if fills or test.attribute.values else np.nan),
             }
-    shapiro = [describe(tree) for tree in model.attribute_trees_.values()]
+    shapiro = [
+        describe(tree, [a for a in attributes if a.name != tree.target_])
+        for tree in privacy.shapiro_trees(model)
+    ]
     return {"package": model.package_, "grown": model.n_grown_, "nodes": nodes, "shapiro": shapiro}
 
 
 def _rebuild_tree(model: DecisionTree, data: Data) -> None:
     nodes = {}
     for each in data["nodes"]:
-        node = Node(_floats(each["counts"]), _floats(each.get("parent_counts", each["counts"])))
+        node = Node(np.array(each["counts"]), np.array(each.get("parent_counts", each["counts"])))
         if "column" in each:
             column, branches = each["column"], range(*each["branches"])
             test = Question(column, model.attributes_[column], restored(each["threshold"]))
@@ -151,25 +151,24 @@ def _rebuild_tree(model: DecisionTree, data: Data) -> None:
     children = [child for node in nodes.values() for child in node.branches]
     if len(set(children)) < len(children):
         raise ValueError("A node has two parents.")
-    model.nodes_, model.n_grown_ = Tree(nodes, ROOT), data["grown"]
+    model.nodes_, model.n_grown_ = Tree(nodes), data["grown"]
     model.letters_ = as_package(data["package"])
     model.attribute_trees_ = {tree.target_: tree for tree in map(rebuild, data["shapiro"])}
 
 
 def _describe_levels(model: MetaCombiner) -> Data:
+    # Sorted and with no index, a meta-object cannot be traced to its training row.
+    objects = model.meta_table_.sort_values(list(model.meta_table_))
     data = {
         "base": [[name, describe(classifier)] for name, classifier in model.base_.items()],
         "folds": model.folds_,
         "accuracy": model.accuracy_.tolist(),
-        # Without its index, which may hold names.
-        "meta_table": [
-            [plain(name), c.cat.codes.tolist()] for name, c in model.meta_table_.items()
-        ],
+        "meta_table": [[plain(name), c.cat.codes.tolist()] for name, c in objects.items()],
     }
-    if isinstance(judge := model.judge_, MetaClassifier):
-        return data | {"meta": describe(judge.model)}
-    of_folds = {name: list(map(describe, of)) for name, of in judge.of_folds.items()}
-    return data | {"weighing": judge.method, "of_folds": of_folds}
+    if isinstance(judge := model.judge_, Weighing):
+        of_folds = {name: list(map(describe, of)) for name, of in judge.of_folds.items()}
+        return data | {"weighing": judge.method, "of_folds": of_folds}
+    return data | {"meta": describe(model.meta_)}
 
 
 def _rebuild_levels(model: MetaCombiner, data: Data) -> None:
@@ -177,11 +176,7 @@ def _rebuild_levels(model: MetaCombiner, data: Data) -> None:
     model.accuracy_ = pd.Series(data["accuracy"], list(model.base_), name="accuracy")
     model.meta_table_ = meta_objects(dict(restored(data["meta_table"])), model.classes_, None)
     if "meta" in data:
-        model.judge_ = MetaClassifier(rebuild(data["meta"]), model.classes_)
+        model.judge_ = MetaClassifier(rebuild(data["meta"]))
     else:
         of_folds = {name: list(map(rebuild, of)) for name, of in data["of_folds"].items()}
-        model.judge_ = Weighing(data["weighing"], model.accuracy_, model.classes_, of_folds)
-
-
-def _floats(numbers: Any) -> Any:
-    return np.array(numbers, float)
+        model.judge_ = Weighing(data["weighing"], model.accuracy_, of_folds=of_folds)

@@ -6,15 +6,20 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
+from learnkit.assessing import Assessment
 from learnkit.core import limits
 from learnkit.core.messages import quietly, warn
 from learnkit.core.writing import write_whole
-from learnkit.keeping.fitted import describe, rebuild, rows_held
-from learnkit.keeping.plain import check_savable
+from learnkit.keeping.fitted import describe, rebuild
+from learnkit.keeping.privacy import members, routine_of
+from learnkit.keeping.values import check_savable
+from learnkit.readers.source import content
+from learnkit.rules.routines import Neighbours
 
-FORMAT, VERSION = "learnkit model", 1
+FORMAT, VERSION = "learnkit model", 2
 
 
 def save_model(model: Any, path: str | PathLike[str]) -> Path:
@@ -22,8 +27,9 @@ def save_model(model: Any, path: str | PathLike[str]) -> Path:
 
     Parameters
     ----------
-    model : CN4, RuleList, DecisionTree or MetaCombiner
-        It may hold no code of your own, and no classifier of another library.
+    model : CN4, RuleList, DecisionTree, MetaCombiner or Assessment
+        It may hold no code of your own, and no classifier of another library. An assessment is
+        saved as its model, with the chances that it measured.
     path : str or path
         The file to write. An earlier file is replaced only by a complete one.
 
@@ -42,39 +48,40 @@ def save_model(model: Any, path: str | PathLike[str]) -> Path:
 
 def model_text(model: Any) -> str:
     """The text of a model's file."""
+    model = model.model if isinstance(model, Assessment) else model
     check_savable(model)
     check_is_fitted(model)
     body = describe(model)
     file = {"format": FORMAT, "version": VERSION, "checksum": _checksum(body), "model": body}
     text = json.dumps(file, allow_nan=False, separators=(",", ":")) + "\n"
     if len(text) > limits.MAX_FILE_BYTES:
-        raise ValueError(f"The model is past {_limit()}. Prune it, or use fewer base learners.")
-    if held := max(rows_held(model), default=None):
+        raise ValueError(
+            f"The model is past the limit of {limits.MAX_FILE_BYTES / 1e6:g} MB for a file. "
+            "Prune it, or use fewer base learners."
+        )
+    if any(isinstance(routine_of(member), Neighbours) for member in members(model)):
         warn(
-            f"Routine {held[1]} needs the training table, so the model file holds {held[0]:,} "
-            "whole rows. Share it only with those who may see them, or use another routine.",
+            "Routine Neighbours needs the training table, so the model file holds "
+            f"{model.profile_['rows']:,} whole rows. Share it only with those who may see them, "
+            "or use another routine.",
             always=True,
         )
     return text
 
 
-def load_model(path: str | PathLike[str]) -> Any:
+def load_model(path: str | PathLike[str] | bytes) -> Any:
     """Load a model that `save_model` wrote, in this release or an earlier one.
+
+    It takes a path, or the bytes of an upload.
 
     Examples
     --------
     >>> load_model("lost.json")
     Traceback (most recent call last):
-    ValueError: 'lost.json' cannot be read: No such file or directory.
+    ValueError: 'lost.json' cannot be read: No such file or directory. Check its name and folder.
     """
-    name = repr(str(path))
-    try:
-        with Path(path).expanduser().open("rb") as stream:
-            data = stream.read(limits.MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise ValueError(f"{name} cannot be read: {error.strerror}.") from None
-    if len(data) > limits.MAX_FILE_BYTES:
-        raise ValueError(f"{name} is past {_limit()}, so it is no learnkit model.")
+    data = content(path)
+    name = repr(str(path)) if isinstance(path, str | PathLike) else "The file"
     damaged = ValueError(
         f"{name} is damaged, or was changed after it was saved. Use another copy, or save it again."
     )
@@ -92,9 +99,11 @@ def load_model(path: str | PathLike[str]) -> Any:
             "Upgrade learnkit."
         )
     try:
-        if version == VERSION and file["checksum"] == _checksum(file["model"]):
-            with quietly():
-                return rebuild(file["model"])
+        if version in (1, 2) and file["checksum"] == _checksum(file["model"]):
+            model = rebuild(file["model"])
+            with quietly():  # so that parts which do not fit together fail here, and not in use
+                model.predict(model._case([np.nan] * model.n_features_in_))
+            return model
     except Exception as error:  # whatever does not fit together, the advice is the same
         raise damaged from error
     raise damaged
@@ -103,7 +112,3 @@ def load_model(path: str | PathLike[str]) -> Any:
 def _checksum(body: Any) -> str:
     """Of the content, so that a change of line endings or indentation does no harm."""
     return sha256(json.dumps(body, sort_keys=True).encode()).hexdigest()
-
-
-def _limit() -> str:
-    return f"the limit of {limits.MAX_FILE_BYTES // 10**6} MB for a file"
