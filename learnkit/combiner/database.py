@@ -85,6 +85,11 @@ def meta_objects(
     return pd.DataFrame(columns, index=index)
 
 
+def codes(objects: pd.DataFrame) -> Ints:
+    """The reverse of `meta_objects`: a row of positions among the classes for each example."""
+    return np.column_stack([objects[name].cat.codes for name in objects])
+
+
 def _side_by_side(
     shares: dict[str, Floats], classes: NDArray[Any], index: pd.Index
 ) -> pd.DataFrame:

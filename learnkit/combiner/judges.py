@@ -124,6 +124,10 @@ class Weighing(Judge):
             self.of_folds = database.classifiers
 
     @property
+    def name(self) -> str:
+        return WEIGHINGS[self.method]
+
+    @property
     def weights(self) -> pd.Series:
         accuracy = self.accuracy.to_numpy()
         weights = {

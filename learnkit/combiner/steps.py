@@ -84,9 +84,9 @@ class FoldStarted(FoldStep):
 
     def __str__(self) -> str:
         return (
-            f"Fold {self.fold + 1} is held out as the examining subset, with "
-            f"{plural(len(self.examining), 'example')}; the other {len(self.genuine)} are the "
-            "genuine-training subset."
+            f"Fold {self.fold + 1} is held out. Classifiers are trained on the other "
+            f"{plural(len(self.genuine), 'example')} only, because one that had seen an example "
+            "could repeat its class from memory."
         )
 
 
@@ -134,8 +134,8 @@ class ObjectsAdded(FoldStep):
 
     def __str__(self) -> str:
         return (
-            f"Fold {self.fold + 1} adds {plural(len(self.examining), 'meta-object')}, the base "
-            "decisions beside the true class; the meta-database has "
+            f"Fold {self.fold + 1} is classified, and gives "
+            f"{plural(len(self.examining), 'meta-object')} in all. The meta-database has "
             f"{np.count_nonzero(self.fold_of <= self.fold)} of {len(self.fold_of)}."
         )
 

@@ -1,82 +1,81 @@
-"""A fitted combiner: its base classifiers and its second level."""
+"""A fitted combiner: its base classifiers, its meta-database and its second level."""
 
 import re
-from collections.abc import Sequence
-from typing import Any
 
 from markupsafe import Markup
-from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
+from learnkit import views
 from learnkit.combiner import MetaCombiner
-from learnkit.core.arithmetic import fixed, plural
+from learnkit.combiner.classifiers import Classifier
+from learnkit.combiner.database import codes
+from learnkit.combiner.model.wording import in_words, title
+from learnkit.core.arithmetic import Ints, plural
 from learnkit.core.learner import Learner
-from learnkit.rules import CN4
-from learnkit.studies.words import cut
-from learnkit.views.kit.markup import el, percent
-from learnkit.views.kit.pieces import columns, data_table, heading, meter, muted, note, panel, stack
-from learnkit.views.kit.registry import view
+from learnkit.core.table import Table
+from learnkit.views import data_table, el, panel
+from learnkit.views.kit.examples import row_label, sample, sample_note
 from learnkit.views.rules.rule_tables import rule_table
 
-WEIGHINGS = {
-    "vote": "A plain vote",
-    "select": "The best base classifier alone",
-    "weighted": "Probabilities, weighted by accuracy",
-}
+MOST_OBJECTS = 200
 
 
-def size_of(classifier: Any) -> str:
-    """Its number of rules or nodes, if it has any such thing."""
+def summary(classifier: Classifier) -> str:
+    """Its number of rules or nodes, or else its kind."""
+    if hasattr(classifier, "steps"):  # a pipeline
+        return summary(classifier[-1])
     if hasattr(classifier, "rules_"):
         return plural(len(classifier.rules_), "rule")
-    return plural(classifier.n_nodes_, "node") if hasattr(classifier, "n_nodes_") else ""
+    if hasattr(classifier, "n_nodes_"):
+        return plural(classifier.n_nodes_, "node")
+    return type(classifier).__name__
 
 
-def summary(classifier: Any) -> str:
-    """Its size, or else its kind."""
-    if isinstance(classifier, Pipeline):
-        return summary(classifier[-1])
-    return size_of(classifier) or type(classifier).__name__
+def picture(classifier: Classifier) -> Markup:
+    """Its rules or its tree. A tree's clicks belong to a viewer of its own."""
+    if hasattr(classifier, "rules_"):
+        return rule_table(classifier, scores=False)
+    if isinstance(classifier, Learner):
+        return Markup(re.sub(' data-(click|main)="[^"]*"', "", views.view(classifier)))
+    return views.note(f"{summary(classifier)} has no rules to show.")
 
 
-def judge_picture(model: MetaCombiner, fired: Sequence[Any] = ()) -> tuple[str, Markup]:
-    """A title and a picture of what combines the base decisions."""
-    if model.weights_ is not None:
-        rows = (
-            [
-                name,
-                percent(model.accuracy_[name], 1),
-                meter(weight, width=90),
-                fixed(weight, 2),
-            ]
-            for name, weight in model.weights_.items()
-        )
-        table = data_table(["", "right out of fold", "weight", ""], rows, [1, 3])
-        return WEIGHINGS[str(model.meta)], el("div.lk-dense", table)
-    if isinstance(model.meta_, CN4):
-        title = plural(len(model.meta_.rules_), "meta-rule")
-        return title, rule_table(model.meta_, fired, scores=False)
-    if isinstance(model.meta_, Learner):  # its clicks belong to a viewer of its own
-        picture = re.sub(' data-click="[^"]*"', "", view(model.meta_))
-        return "The meta-classifier", Markup(picture)
-    return "The meta-classifier", note(f"{summary(model.meta_)} has no rules to show.")
+def second_level(model: MetaCombiner) -> Markup:
+    """What combines the base decisions."""
+    if model.weights_ is None:
+        return picture(model.judge_ if model.meta_ is None else in_words(model.meta_))
+    rows = ([title(name), views.meter(w), views.fixed(w, 2)] for name, w in model.weights_.items())
+    return el("div.lk-dense", data_table(["", "weight", ""], rows))
 
 
-@view.register
+def objects_table(model: MetaCombiner, rows: Ints, table: Table | None = None) -> Markup:
+    """Some rows of the meta-database. They are named by position, unless their `table` is known."""
+    objects, classes = codes(model.meta_table_), model.classes_
+
+    def row(i: int) -> Markup:
+        cells = [[views.chip(r, classes), r != objects[i, -1] and "\xa0✗"] for r in objects[i]]
+        label = row_label(table, i) if table else i
+        return views.table_row([label, *cells], data_click=f"example:{i}")
+
+    header = ["example", *map(title, model.base_), "true class"]
+    shown = map(row, rows[sample(len(rows), MOST_OBJECTS)])
+    return el("div.lk-dense", data_table(header, shown), sample_note(len(rows), MOST_OBJECTS))
+
+
+@views.view.register
 def combiner_view(model: MetaCombiner, pick: str = "") -> Markup:
     """Both levels of a fitted combiner."""
     check_is_fitted(model)
     rows = (
-        [el("b", name), muted(cut(summary(model.base_[name]), 22)), percent(a, 1)]
+        [el("b", title(name)), views.muted(summary(model.base_[name])), views.percent(a, 1)]
         for name, a in model.accuracy_.items()
     )
-    base = el("div.lk-dense", data_table(["", "", "right"], rows, [2]))
-    title, second = judge_picture(model)
-    about = f"S = {model.folds_} folds · {plural(len(model.meta_table_), 'meta-object')}"
-    name = f"MetaCombiner: {plural(len(model.base_), 'base classifier')} for {model.target_}"
-    long = len(getattr(model.meta_, "rules_", ())) > 8
-    levels = (
-        panel("First level", base, aside="accuracy out of fold"),
-        panel("Second level", second, aside=title, height=400 if long else None),
+    first = panel(
+        "Level 1", el("div.lk-dense", data_table(None, rows, [2])), aside="right out of fold"
     )
-    return stack(heading(name, about), columns(*levels, widths=(38, 62), least=320))
+    second = panel(
+        "Level 2", el("div.lk-scroll.lk-long", second_level(model)), aside=model.judge_.name
+    )
+    about = f"S = {model.folds_} folds · {plural(len(model.meta_table_), 'meta-object')}"
+    heading = views.heading(f"MetaCombiner for {model.target_}", about)
+    return views.stack(heading, views.columns(first, second, widths=(38, 62), least=320))

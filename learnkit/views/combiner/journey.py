@@ -1,0 +1,116 @@
+"""A combiner's trace as a journey: a few examples go singly, then whole folds, then a new case."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from learnkit.combiner.database import codes
+from learnkit.combiner.model.reasons import own_reasons
+from learnkit.core.arithmetic import Ints
+from learnkit.core.explanation import Reason
+from learnkit.core.learner import Learner
+from learnkit.core.tracing import Trace
+from learnkit.views.kit.examples import row_label
+
+NEW = -1  # The new case is the last row, after the training examples.
+MOST_ATTRIBUTES, MOST_LINES, MOST_FOLDS = 4, 15, 5
+
+
+class Moment(NamedTuple):
+    """What one frame is about.
+
+    Its kind is that of a recorded step, or "decide" and then "land" for an example that goes
+    singly, or "decide" and then "classify" for the new case.
+    """
+
+    kind: str
+    fold: int | None = None  # the one that is held out
+    example: int | None = None
+
+
+class Journey:
+    """All that the frames of one trace share."""
+
+    def __init__(self, trace: Trace, case: object) -> None:
+        table, model = self.table, self.model = trace.table, trace.model
+        self.steps = {(step.kind, getattr(step, "fold", None)): step for step in trace}
+        self.examined = {(step.fold, step.name): step for step in trace.filter("examine")}
+        self.names, self.fold_of = list(model.base_), self.steps["partition", None].fold_of
+        self.reasons = cache(self._reasons)
+
+        # The attributes that are drawn: best those that are tested, and sometimes unknown.
+        unknown = np.isnan(table.cells)
+        tested = [attribute.name in model._tested() for attribute in table.attributes]
+        telling = np.lexsort((abs(unknown.mean(axis=0) - 0.25), np.logical_not(tested)))
+        self.columns = sorted(telling[:MOST_ATTRIBUTES])
+
+        self.why = model.explain(self._made_up(telling[0]) if case is None else case)
+        self.case = model._meta_cases(self.why.row.to_frame().T.infer_objects())
+        self.cells = np.vstack([table.cells, model._cells(self.case.X)])
+        self.decisions = np.vstack([codes(model.meta_table_)[:, :-1], codes(self.case.decisions)])
+
+        # In each fold, the examples whose unknown can be seen come first, and best disputed ones.
+        complete = ~unknown[:, self.columns].any(axis=1)
+        agreed = np.ptp(self.decisions[:NEW], axis=1) == 0
+        self.order = np.lexsort((agreed, complete, self.fold_of))
+        singly = dict.fromkeys([*self.order[:2], min(self.order, key=complete.item)])
+        self.moments = [*self._moments(list(singly)), Moment("decide", None, NEW)]
+        self.moments.append(Moment("classify", None, NEW))
+        self.lands_at = np.full(len(table), len(self.moments))  # the frame, for each example
+        for at, (kind, fold, i) in enumerate(self.moments):
+            if kind in ("land", "meta-objects"):
+                rows = self.fold_of == fold if i is None else i
+                self.lands_at[rows] = np.minimum(self.lands_at[rows], at)
+
+    def _moments(self, singly: list[int]) -> Iterator[Moment]:
+        for (kind, fold), step in self.steps.items():
+            if kind == "meta-objects":
+                travellers = [i for i in singly if i in step.examining]
+                for i in travellers:
+                    yield from (Moment("decide", fold, i), Moment("land", fold, i))
+                if len(travellers) == len(step.examining):
+                    continue
+            if kind != "examine":
+                yield Moment(kind, fold)
+
+    def name(self, i: int) -> str:
+        return "the new case" if i == NEW else f"example {row_label(self.table, i)}"
+
+    def classifier(self, fold: int | None, name: str) -> object:
+        """The one that was trained without a fold or, with no fold, the final one."""
+        return self.model.base_[name] if fold is None else self.examined[fold, name].classifier
+
+    def _reasons(self, i: int) -> list[tuple[Reason, ...]]:
+        """Why each base classifier decided as it did on example i."""
+        fold, X = (None, self.case.X) if i == NEW else (self.fold_of[i], self.table.X.iloc[[i]])
+        return [own_reasons(self.classifier(fold, name), X) for name in self.names]
+
+    def _made_up(self, hole: int) -> pd.Series:
+        """A case with a value from each of several examples, and an unknown."""
+        X, base = self.table.X, self.model.base_.values()
+        case = pd.Series(
+            {name: X[name].iloc[5 * a % len(X)] for a, name in enumerate(X)}, dtype=object
+        )
+        # A foreign learner that met no unknown in a column may refuse one there.
+        if X.iloc[:, hole].hasnans or all(isinstance(each, Learner) for each in base):
+            case.iloc[hole] = np.nan
+        return case
+
+    def bands(self, fold: int) -> dict[range, list[Ints]]:
+        """The folds in lines. A line is one example, or a pile of those that have no room.
+
+        Of many folds, those near `fold` are open, and the others lie in a pile before and after.
+        """
+        S = self.model.folds_
+        page = S if S <= MOST_FOLDS else MOST_FOLDS - 2
+        first = fold // page * page
+        edges = sorted({0, *range(first, min(first + page + 1, S)), S})
+        bands = {}
+        for folds in map(range, edges, edges[1:]):
+            rows = self.order[np.isin(self.fold_of[self.order], folds)]
+            room = MOST_LINES // (len(edges) - 1) if len(self.table) > MOST_LINES else len(rows)
+            bands[folds] = np.split(rows, range(1, min(len(rows), room) if len(folds) == 1 else 0))
+        return bands
