@@ -50,7 +50,8 @@ def vote_shares(classifier: Classifier, X: pd.DataFrame, classes: NDArray[Any]) 
     if not hasattr(classifier, "predict_proba") or len(classifier.classes_) == 1:
         return np.eye(len(classes))[decide(classifier, X, classes)]
     aligned = np.zeros((len(X), len(classes)))
-    aligned[:, _positions(classifier.classes_, classes)] = classifier.predict_proba(X)
+    with quietly():
+        aligned[:, _positions(classifier.classes_, classes)] = classifier.predict_proba(X)
     return aligned
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Hashable, Iterator
 from functools import partial
+from itertools import chain
 from typing import Any, Self
 
-import numpy as np
 import pandas as pd
 
 from learnkit.combiner import steps
@@ -17,9 +17,10 @@ from learnkit.combiner.model.reasons import deciders_of, reasons_of
 from learnkit.combiner.model.wording import title
 from learnkit.combiner.modern import modern_learners
 from learnkit.core.arithmetic import Floats, plural
+from learnkit.core.coding import written_like
 from learnkit.core.explanation import Reason
+from learnkit.core.finding import Test
 from learnkit.core.learner import Learner
-from learnkit.core.messages import quietly
 from learnkit.core.parallel import run_jobs
 from learnkit.core.parameters import as_seed, check_choice, check_number
 from learnkit.core.table import Table
@@ -132,9 +133,7 @@ class MetaCombiner(Learner):
 
         The columns are `position` (in X), `rule` (its number or name), `text`, `class` and `share`.
         """
-        cases = self._meta_cases(self._cases(X))
-        with quietly():
-            return deciders_of(self.judge_, cases)
+        return deciders_of(self.judge_, self._meta_cases(self._cases(X)))
 
     def _learn(self, table: Table, record: Recorder) -> None:
         self._check(table)
@@ -149,28 +148,37 @@ class MetaCombiner(Learner):
         self.meta_table_, self.accuracy_ = database.to_frame(), database.accuracy
 
     def _classify(self, cases: pd.DataFrame) -> Floats:
-        self._cells(cases)  # so that a bad case gets one clear message, not one per base learner
-        with quietly():
-            return votes_of(self.judge_, self._meta_cases(cases))
+        return votes_of(self.judge_, self._meta_cases(cases))
 
     def _reasons(self, case: pd.DataFrame) -> Iterator[Reason]:
-        with quietly():
-            return iter(reasons_of(self.judge_, self._meta_cases(case)))
+        return iter(reasons_of(self.judge_, self._meta_cases(case)))
 
     def _tested(self) -> set[Hashable]:
         every = super()._tested()  # nothing says which columns a foreign classifier uses
         of_base = (c._tested() if isinstance(c, Learner) else every for c in self.base_.values())
         return set().union(*of_base)
 
+    def _tests(self, cases: pd.DataFrame) -> Iterator[Test]:
+        symbols = {attribute.name: attribute.values for attribute in self.attributes_}
+        for classifier in chain(
+            self.base_.values(), *getattr(self.judge_, "of_folds", {}).values()
+        ):
+            if not isinstance(classifier, Learner):
+                yield from super()._tests(cases)  # nothing says what a foreign classifier tests
+                continue
+            # A fold may lack a symbol, which is then unknown to its classifier.
+            whole = classifier.attributes_ == self.attributes_
+            for test in classifier._tests(cases):
+                yield (
+                    test if whole else test._replace(values=symbols[test.attribute] or test.values)
+                )
+
     def _meta_cases(self, cases: pd.DataFrame) -> MetaCases:
-        # pandas cannot tell the kind of a column of unknowns, and foreign learners need it.
+        """Foreign learners need the cases written as the training table was."""
         cases = cases.copy()
-        for a in np.flatnonzero(cases.isna().all()):
-            column, attribute = cases.iloc[:, a], self.attributes_[a]
-            if attribute.numeric and not attribute.ordered:
-                cases.isetitem(a, np.full(len(cases), np.nan))
-            elif column.dtype.kind == "f":
-                cases.isetitem(a, column.astype(object))
+        for a, attribute in enumerate(self.attributes_):
+            if attribute.testable:
+                cases.isetitem(a, written_like(cases.iloc[:, a], attribute))
         return MetaCases(self.base_, cases, self.classes_)
 
     def _text(self) -> str:

@@ -12,14 +12,14 @@ from sklearn.pipeline import Pipeline
 from learnkit.combiner.classifiers import Classifier, decide, is_classifier, train, vote_shares
 from learnkit.combiner.database import MetaCases, MetaDatabase
 from learnkit.combiner.model.wording import in_words, title
-from learnkit.core.arithmetic import TOLERANCE, Floats, first_max, plural, proportions
+from learnkit.core.arithmetic import Floats, first_max, proportions
 from learnkit.core.parameters import check_choice
 from learnkit.rules import CN4
 
 WEIGHINGS = {
-    "vote": "A plain vote",
-    "select": "The best base classifier alone",
-    "weighted": "Votes, weighted by accuracy",
+    "vote": "a plain vote",
+    "select": "the best base classifier alone",
+    "weighted": "a vote weighted by accuracy",
 }
 SHARPNESS = 10  # under "weighted", 7 more points of accuracy double a classifier's weight
 
@@ -59,10 +59,6 @@ class Judge:
     def name(self) -> str:
         return type(self).__name__
 
-    def story(self, objects: str) -> str:
-        """What it learned from so many `objects`, as a sentence."""
-        return f"The judge, {self.name}, learns from the {objects}."
-
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"
 
@@ -92,12 +88,6 @@ class MetaClassifier(Judge):
     @property
     def name(self) -> str:
         return type(self.model).__name__
-
-    def story(self, objects: str) -> str:
-        learns = f"The meta-learner, {self.name}, learns from the {objects}"
-        if hasattr(self.model, "rules_"):
-            return f"{learns} and finds {plural(len(self.model.rules_), 'meta-rule')}."
-        return f"{learns}."
 
     def __str__(self) -> str:
         return str(in_words(self.model))
@@ -146,16 +136,6 @@ class Weighing(Judge):
             return np.eye(len(cases.classes))[decide(cases.base[name], cases.X, cases.classes)]
         members = [cases.base[name], *self.of_folds.get(name, [])]
         return np.mean([vote_shares(c, cases.X, cases.classes) for c in members], axis=0)
-
-    def story(self, objects: str) -> str:
-        if self.method == "vote":
-            return f"A plain vote learns nothing from the {objects}: each decision counts once."
-        best, *level = self.accuracy.index[self.accuracy > self.accuracy.max() - TOLERANCE]
-        tie = f", level with {', '.join(map(title, level))}" if level else ""
-        return (
-            f"Over the {objects}, {title(best)} has the highest accuracy ({self.accuracy[best]:.1%}"
-            f"{tie}), and gets weight {self.weights[best]:.2f}."
-        )
 
     def __str__(self) -> str:
         shares = ", ".join(f"{title(name)} {weight:.2f}" for name, weight in self.weights.items())

@@ -68,7 +68,7 @@ def modern_learners(seed: int) -> Classifiers:
     boosting = HistGradientBoostingClassifier(
         **small, max_features=0.3, l2_regularization=1.0, early_stopping=False, random_state=seed
     )
-    kernel = make_pipeline(Similarities(seed), LogisticRegression(C=10, max_iter=1000))
+    kernel = make_pipeline(Similarities(random_state=seed), LogisticRegression(C=10, max_iter=1000))
     return {
         "missing": CN4("missing", prune=True, random_state=seed),
         "anyvalue": CN4("anyvalue", random_state=seed),
@@ -142,20 +142,12 @@ class NumbersAndSymbols(TransformerMixin, BaseEstimator):
         return np.array([str(a.name) for a in self.attributes_ if a.testable], dtype=object)
 
 
-class Similarities(TransformerMixin, BaseEstimator):
+class Similarities(Nystroem):
     """Describes a row by how near it is to each of up to 300 training rows: a Gaussian kernel."""
 
-    def __init__(self, random_state: int = 0) -> None:
-        self.random_state = random_state
-
-    def fit(self, X: Floats, y: Any = None) -> Self:
-        spread, rows = X.var(axis=0).sum() or 1, min(300, len(X))
-        self.map_ = Nystroem(gamma=1 / spread, n_components=rows, random_state=self.random_state)
-        self.map_.fit(X)
-        return self
-
-    def transform(self, X: Floats) -> Floats:
-        return self.map_.transform(X)
+    def fit(self, X: Floats, y: object = None) -> Self:
+        self.gamma, self.n_components = 1 / (X.var(axis=0).sum() or 1), min(300, len(X))
+        return super().fit(X)
 
 
 def preparation_reasons(classifier: Classifier, case: pd.DataFrame) -> Iterator[Reason]:

@@ -148,7 +148,10 @@ class MetaLearned(Step):
     accuracy: pd.Series  # out of fold, by base learner
 
     def __str__(self) -> str:
-        return self.judge.story(plural(len(self.meta_table), "meta-object"))
+        return (
+            f"Level 2 is {self.judge.name}. All that it can learn from is the "
+            f"{len(self.meta_table)} meta-objects, which show whom to trust."
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
