@@ -14,22 +14,21 @@ from sklearn.utils.validation import has_fit_parameter
 from learnkit.core.arithmetic import Floats, Ints
 from learnkit.core.learner import Learner
 from learnkit.core.messages import quietly
+from learnkit.core.table import Table
 
 Classifier = Any  # whatever has `fit` and `predict`, before its training or after it
 Classifiers = dict[str, Classifier]  # by name
 
 
-def train(
-    name: str, learner: Classifier, X: pd.DataFrame, y: pd.Series, weights: Floats
-) -> Classifier:
-    """A trained copy of a learner."""
-    classifier = clone(learner, safe=False)
+def train(name: str, learner: Classifier, examples: Table) -> Classifier:
+    """A trained copy of a learner. It sees the user's own rows and labels, with their weights."""
+    classifier, X, y = clone(learner, safe=False), examples.X, examples.labels
     try:
         with quietly():
-            if (weights == 1).all():
+            if (examples.weights == 1).all():
                 classifier.fit(X, y)
             else:
-                _fit_weighted(name, classifier, X, y, weights)
+                _fit_weighted(name, classifier, X, y, examples.weights)
     except Exception as error:
         # Some foreign learners refuse a set with one class. Ours never do.
         if isinstance(error, ValueError) and y.nunique() == 1 and not isinstance(learner, Learner):

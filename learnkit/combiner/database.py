@@ -18,7 +18,7 @@ FOLDS_KEPT = 8  # Only the "weighted" judge uses the classifiers of the first fo
 class MetaDatabase:
     """A meta-object for each example: the base decisions on it, and its true class."""
 
-    def __init__(self, table: Table, names: list[str], with_shares: bool) -> None:
+    def __init__(self, table: Table, names: list[str], with_shares: bool = False) -> None:
         self.table, self.labels, self.weights = table, table.labels, table.weights
         self.classifiers: dict[str, list[Classifier]] = {name: [] for name in names}
         self._decided = {name: np.empty(len(table), np.intp) for name in names}

@@ -1,7 +1,7 @@
 """The second level: Bruha's meta-classifier, three ways to weigh, or a judge of your own."""
 
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -16,11 +16,7 @@ from learnkit.core.arithmetic import Floats, first_max, proportions
 from learnkit.core.parameters import check_choice
 from learnkit.rules import CN4
 
-WEIGHINGS = {
-    "vote": "a plain vote",
-    "select": "the best base classifier alone",
-    "weighted": "a vote weighted by accuracy",
-}
+WEIGHINGS = ("vote", "select", "weighted")
 SHARPNESS = 10  # under "weighted", 7 more points of accuracy double a classifier's weight
 
 
@@ -72,8 +68,8 @@ class MetaClassifier(Judge):
     reads_shares = False
 
     def learn(self, database: MetaDatabase) -> None:
-        objects = self._as_input(database.decisions)
-        self.model = train("meta", self.model, objects, database.labels, database.weights)
+        objects = replace(database.table, X=self._as_input(database.decisions))
+        self.model = train("meta", self.model, objects)
 
     def combine(self, cases: MetaCases) -> Floats:
         return vote_shares(self.model, self._as_input(cases.decisions), cases.classes)
@@ -115,7 +111,7 @@ class Weighing(Judge):
 
     @property
     def name(self) -> str:
-        return WEIGHINGS[self.method]
+        return repr(self.method)
 
     @property
     def weights(self) -> pd.Series:
@@ -139,7 +135,7 @@ class Weighing(Judge):
 
     def __str__(self) -> str:
         shares = ", ".join(f"{title(name)} {weight:.2f}" for name, weight in self.weights.items())
-        return f"Weights by {self.method!r}: {shares}"
+        return f"Weights by {self.name}: {shares}"
 
 
 def as_judge(meta: object) -> Judge:

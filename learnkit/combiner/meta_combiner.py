@@ -40,7 +40,7 @@ def learn(
     record(steps.MetaLearned(judge, database.to_frame(), database.accuracy))
 
     jobs = [(name, learner, table) for name, learner in learners.items()]
-    base = dict(zip(learners, run(train_on, jobs, len(jobs), title="Refit"), strict=True))
+    base = dict(zip(learners, run(train, jobs, len(jobs), title="Refit"), strict=True))
     record(steps.Refitted(table, base))
     return base, database
 
@@ -74,10 +74,5 @@ def examine(
 ) -> tuple[Classifier, Ints]:
     """Train on the genuine-training subset, and classify the examining subset."""
     with part_of(genuine):
-        classifier = train_on(name, for_fold(learner, genuine.labels), genuine)
+        classifier = train(name, for_fold(learner, genuine.labels), genuine)
     return classifier, decide(classifier, examining.X, genuine.classes)
-
-
-def train_on(name: str, learner: Classifier, examples: Table) -> Classifier:
-    """A learner sees the user's own rows and labels, with their weights."""
-    return train(name, learner, examples.X, examples.labels, examples.weights)

@@ -78,7 +78,6 @@ class FoldStep(Step):
         return {"fold": self.fold + 1}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class FoldStarted(FoldStep):
     kind = "fold"
 
@@ -128,15 +127,13 @@ class Examined(FoldStep):
         return {"fold": self.fold + 1, "learner": self.name, "accuracy": self.right.mean()}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class ObjectsAdded(FoldStep):
     kind = "meta-objects"
 
     def __str__(self) -> str:
         return (
-            f"Fold {self.fold + 1} is classified, and gives "
-            f"{plural(len(self.examining), 'meta-object')} in all. The meta-database has "
-            f"{np.count_nonzero(self.fold_of <= self.fold)} of {len(self.fold_of)}."
+            f"Every example of fold {self.fold + 1} goes this way, which gives "
+            f"{plural(len(self.examining), 'meta-object')}."
         )
 
 
@@ -149,8 +146,8 @@ class MetaLearned(Step):
 
     def __str__(self) -> str:
         return (
-            f"Level 2 is {self.judge.name}. All that it can learn from is the "
-            f"{len(self.meta_table)} meta-objects, which show whom to trust."
+            f"Level 2, {self.judge.name}, gets the {len(self.meta_table)} meta-objects. They show "
+            "whom to trust, and when."
         )
 
 

@@ -72,20 +72,16 @@ def _meta_rules(reasons: tuple[Reason, ...], decisions: dict[str, Reason]) -> It
 
 
 def _weighed(judge: Weighing, name: str, weight: float, case: MetaCases) -> Reason:
-    """One base learner that is heard, with its weight."""
-    reason = _decision(name, case.base[name], case)
-    if of_folds := judge.of_folds.get(name):
-        members = {"on all examples": case.base[name]}
-        members |= {f"without fold {s}": c for s, c in enumerate(of_folds, 1)}
-        because = (_decision(f"{title(name)}, trained {on},", c, case) for on, c in members.items())
-        said = judge.say(name, case)[0]
-        label = case.classes[first_max(said)]
-        text = (
-            f"{title(name)} says {label}, with {said.max():.0%} of the vote of its "
-            f"{len(members)} classifiers."
-        )
-        reason = Reason("decision", text, tuple(because), label, attribute=name)
-    return replace(reason, text=f"{reason.text} Its weight is {weight:.2f}.", share=weight)
+    """One base learner that is heard, over the classifiers that speak for it."""
+    final, said = _decision(name, case.base[name], case), judge.say(name, case)[0]
+    of_folds = [
+        _decision(f"{title(name)}, trained without fold {s},", classifier, case)
+        for s, classifier in enumerate(judge.of_folds.get(name, []), 1)
+    ]
+    label = case.classes[first_max(said)]
+    text = f"{title(name)} says {label}. Its weight is {weight:.2f}."
+    because = (final, *of_folds) if of_folds else final.because
+    return Reason("decision", text, because, label, weight, name)
 
 
 def _decision(name: str, classifier: Classifier, case: MetaCases) -> Reason:

@@ -59,10 +59,10 @@ class Journey:
         singly = dict.fromkeys([*self.order[:2], min(self.order, key=complete.item)])
         self.moments = [*self._moments(list(singly)), Moment("decide", None, NEW)]
         self.moments.append(Moment("classify", None, NEW))
-        self.lands_at = np.full(len(table), len(self.moments))  # the frame, for each example
+        self.lands_at = np.full(len(self.cells), len(self.moments))  # the frame, for each example
         for at, (kind, fold, i) in enumerate(self.moments):
             if kind in ("land", "meta-objects"):
-                rows = self.fold_of == fold if i is None else i
+                rows = self.steps["fold", fold].examining if i is None else i
                 self.lands_at[rows] = np.minimum(self.lands_at[rows], at)
 
     def _moments(self, singly: list[int]) -> Iterator[Moment]:

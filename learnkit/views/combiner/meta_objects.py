@@ -56,7 +56,7 @@ class MetaObjects(views.Storyboard):
         return list(self.questions)
 
     def question(self, at: int) -> views.StepQuestion:
-        return self.questions[at]()
+        return self.questions[at](self.journey, at)
 
     def narrate(self, at: int) -> str:
         return self._sentence(self.moments[at])
@@ -82,7 +82,7 @@ class MetaObjects(views.Storyboard):
         kind, _, number = pick.partition(":")
         i, learner = int(number or 0), ""
         foot = muted("✗ marks a wrong decision. ", el("span.lk-live", HINT))
-        if kind in ("example", "again"):
+        if kind == "example":
             foot = el("div.lk-why", self._why_each(i))
             if i not in (NEW, moment.example):
                 moment = Moment("look back", journey.fold_of[i], i)
@@ -126,6 +126,7 @@ class MetaObjects(views.Storyboard):
         )
         return {
             "Why": at == len(self) - 1 and because(self.journey.why),
+            "Classes": len(classes := self.trace.table.classes) > 2 and views.legend(classes),
             "Both levels": kind in ("meta", "refit", "classify") and self.fitted,
             "Algorithm": views.pseudocode(list(CODE.values()), list(CODE).index(kind)),
         }

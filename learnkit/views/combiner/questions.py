@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
 from learnkit.combiner.model.wording import title
 from learnkit.combiner.steps import Examined
-from learnkit.core.arithmetic import Floats, amount, first_max, plural
+from learnkit.core.arithmetic import TOLERANCE, Floats, amount, plural
 from learnkit.core.explanation import Explanation
 from learnkit.rules import CN4
-from learnkit.views import StepQuestion, chip, panel
+from learnkit.views import StepQuestion, chip, note, panel, scene
 from learnkit.views.combiner import levels
 from learnkit.views.combiner.drawing import BothLevels
 from learnkit.views.combiner.journey import NEW, Journey, Moment
@@ -19,24 +20,24 @@ from learnkit.views.combiner.journey import NEW, Journey, Moment
 MOST_RULES = 30  # with more, nobody would work out a decision by hand
 
 
-def of_run(journey: Journey) -> dict[int, Callable[[], StepQuestion]]:
+def of_run(journey: Journey) -> dict[int, Callable[[Journey, int], StepQuestion]]:
     """By frame: who trains for each fold, one learner's work on it, and the second level's."""
     asked, model, names = {}, journey.model, journey.names
     for at, (kind, fold, _) in enumerate(journey.moments):
         if kind in ("fold", "refit"):
-            asked[at] = partial(_who_trains, journey, at)
+            asked[at] = _who_trains
         if kind == "fold":
             step = journey.examined[fold, names[fold % len(names)]]  # another one in each fold
             if len(step.dropped):
-                asked[at + 1] = partial(_who_is_kept, journey, at, step)
+                asked[at + 1] = partial(_who_is_kept, step=step)
             elif _is_workable(step.classifier):
                 cells = step.classifier._cells(step.table.X.iloc[step.examining])
                 for i in step.examining[~np.isnan(cells).any(axis=1)][:1]:
-                    asked[at + 1] = partial(_base_decision, journey, step, i)
+                    asked[at + 1] = partial(_base_decision, step=step, i=i)
         elif kind == "meta" and model.meta in ("select", "weighted") and len(names) > 1:
-            asked[at] = partial(_most_trusted, journey)
+            asked[at] = _most_trusted
         elif kind == "classify" and (_is_workable(model.meta_) or model.meta == "vote"):
-            asked[at] = partial(_final_decision, journey)
+            asked[at] = _final_decision
     return asked
 
 
@@ -44,23 +45,25 @@ def _is_workable(classifier: object) -> bool:
     return isinstance(classifier, CN4) and len(classifier.rules_) <= MOST_RULES
 
 
-def _on(drawing: BothLevels) -> Markup:
-    return panel("Both levels", drawing.draw(), main=True)
+def _on(journey: Journey, at: int) -> Markup:
+    """The drawing of the frame before the one that is asked about."""
+    return scene(BothLevels(journey, at - 1, journey.moments[at - 1]).draw())
 
 
 def _who_trains(journey: Journey, at: int) -> StepQuestion:
-    drawing, fold = BothLevels(journey, at, Moment("partition")), journey.moments[at].fold
-    choices = {s: f"all but those of fold {s + 1}" for s, *more in drawing.bands if not more}
-    choices |= {NEW: "only those of one fold", None: "all of them"}
+    fold, K = journey.moments[at].fold, len(journey.table)
     held_out = journey.order[journey.fold_of[journey.order] == fold]
-    i, K = held_out[0] if len(held_out) else NEW, len(journey.table)
+    choices = {
+        s: f"all but those of fold {s + 1}" for s, *more in journey.bands(fold or 0) if not more
+    }
+    choices |= {NEW: "only those of one fold", None: "all of them"}
+    i = NEW if fold is None else held_out[0]
     return StepQuestion(
-        prompt=f"Next to be classified is {journey.name(i)}. From which examples do its "
-        "classifiers learn?",
-        picture=_on(drawing),
+        prompt=f"Next comes {journey.name(i)}. From which examples do its classifiers learn?",
+        picture=scene(BothLevels(journey, at - 1, Moment("partition")).draw()),
         choices=list(choices.values()),
         right=list(choices).index(fold),
-        reply=f"Only what is to be classified is held out: {K} − {len(held_out)} = {K - len(held_out)} train.",
+        reply=f"Of the {K} examples, {len(held_out)} must be held out. The others train.",
         width=32,
     )
 
@@ -69,96 +72,79 @@ def _who_is_kept(journey: Journey, at: int, step: Examined) -> StepQuestion:
     """One example that is held out, one that is dropped and, if there is any, one that is kept."""
     kept, unknown = np.setdiff1d(step.genuine, step.dropped), np.isnan(journey.cells).sum(axis=1)
     groups = {"held out": step.examining, "dropped": step.dropped, "kept": kept}
-    offered = sorted(
-        (min(rows, key=unknown.item), role) for role, rows in groups.items() if len(rows)
-    )
+    roles = {min(rows, key=unknown.item): role for role, rows in groups.items() if len(rows)}
     choices = [
         f"{journey.name(i)} of fold {step.fold_of[i] + 1}, with {plural(unknown[i], 'unknown')}"
-        for i, _ in offered
+        for i in sorted(roles)
     ]
-    roles = [role for _, role in offered] + [""]
+    workings = [roles[i] for i in sorted(roles)] + [""]
     return StepQuestion(
-        prompt=f"From which of these examples has {title(step.name)} learned? Its routine is "
-        f"{step.classifier.treatment_.name}.",
-        picture=_on(BothLevels(journey, at, journey.moments[at])),
+        prompt=f"From which of these examples has {title(step.name)} learned?",
+        picture=_on(journey, at),
         choices=[*choices, "none of them"],
-        right=roles.index("kept" if len(kept) else ""),
-        workings=roles,
-        reply="It drops examples for their unknown values: "
-        f"{len(step.genuine)} − {len(step.dropped)} = {len(kept)} remain.",
+        right=workings.index("kept" if len(kept) else ""),
+        workings=workings,
+        reply=f"Routine {step.classifier.treatment_.name} drops {len(step.dropped)} of its "
+        f"{len(step.genuine)} examples for their unknown values.",
         width=42,
     )
 
 
-def _base_decision(journey: Journey, step: Examined, i: int) -> StepQuestion:
+def _base_decision(journey: Journey, at: int, step: Examined, i: int) -> StepQuestion:
     rules, cells = step.classifier, zip(step.table.attributes, journey.cells[i], strict=True)
-    values = [f"{a.name} = {a.text(cell)}" for a, cell in cells if a.name in rules._tested()]
+    values = ", ".join(
+        f"{a.name} = {a.text(cell)}" for a, cell in cells if a.name in rules._tested()
+    )
+    asked = f"What does {title(step.name)} say for {journey.name(i)}?"
     why = rules.explain(step.table.X.iloc[[i]])
-    return _which_class(journey, title(step.name), i, values, levels.picture(rules), rules, why)
+    return _which_class(journey, at, asked, [note(values), levels.picture(rules)], rules, why)
 
 
-def _final_decision(journey: Journey) -> StepQuestion:
-    model, said = journey.model, journey.table.classes[journey.decisions[NEW]]
-    values = [
-        f"{title(name)} says {label}" for name, label in zip(journey.names, said, strict=True)
-    ]
-    picture = levels.second_level(model)
-    return _which_class(journey, "Level 2", NEW, values, picture, model.meta_, journey.why)
+def _final_decision(journey: Journey, at: int) -> StepQuestion:
+    model, asked = journey.model, "What does level 2 say for the new case?"
+    return _which_class(journey, at, asked, levels.second_level(model), model.meta_, journey.why)
 
 
 def _which_class(
-    journey: Journey,
-    who: str,
-    i: int,
-    values: list[str],
-    picture: Markup,
-    rules: CN4 | None,
-    why: Explanation,
+    journey: Journey, at: int, asked: str, evidence: object, rules: CN4 | None, why: Explanation
 ) -> StepQuestion:
     """The classes, with the counts of the rules that fire or, with no rules, the votes."""
-    classes = journey.table.classes
-    if rules is None:
-        how, terms = "Each decision is one vote.", np.eye(len(classes))[journey.decisions[i]]
-        fired = []
-    else:
+    classes, fired = journey.table.classes, [reason for reason in why.reasons if reason.detail]
+    how, terms = "Each decision is one vote", np.eye(len(classes))[journey.decisions[NEW]]
+    if rules:
         how = (
-            "The first rule that fires decides."
+            "The first rule that fires decides"
             if rules.ordered_
-            else "The rules that fire add up their counts."
+            else "The rules that fire add up their counts"
         )
-        fired = [reason for reason in why.reasons if reason.detail]
         terms = np.array([reason.detail.counts.reindex(classes, fill_value=0) for reason in fired])
     return _highest(
         terms.sum(axis=0),
-        prompt=f"{how} What does {who} say for {journey.name(i)}?",
-        picture=[panel(journey.name(i), ", ".join(values)), panel(who, picture, main=True)],
+        prompt=asked,
+        picture=[_on(journey, at), panel(how, evidence, height=150)],
         choices=[chip(r, classes) for r in range(len(classes))],
         workings=[" + ".join(map(amount, counts)) for counts in terms.T],
         reply=[*(f"{reason.headline}. " for reason in fired), "The highest total wins."],
     )
 
 
-def _most_trusted(journey: Journey) -> StepQuestion:
+def _most_trusted(journey: Journey, at: int) -> StepQuestion:
     model, table = journey.model, journey.table
     wrong = table.weights @ (journey.decisions[:NEW] != table.y[:, None])
     return _highest(
         -wrong,
-        prompt=f"The judge is {model.meta!r}. Which base learner gets the highest weight?",
-        picture=panel(
-            "Meta-database", levels.objects_table(model, journey.order, table), main=True
-        ),
+        prompt=f"Level 2 is {model.meta!r}. Which base learner gets the highest weight?",
+        picture=_on(journey, at),
         choices=[
-            f"{title(name)}: {amount(n)} wrong"
-            for name, n in zip(journey.names, wrong, strict=True)
+            f"{title(name)}: {amount(wrong[j])} wrong" for j, name in enumerate(journey.names)
         ],
         workings=[f"weight {weight:.2f}" for weight in model.weights_],
         reply="It has the highest accuracy out of fold.",
     )
 
 
-def _highest(scores: Floats, **question: object) -> StepQuestion:
-    best = int(first_max(scores))
-    tied = [n for n in np.flatnonzero(np.isclose(scores, scores[best])) if n != best]
+def _highest(scores: Floats, **question: Any) -> StepQuestion:
+    best, *tied = np.flatnonzero(scores > scores.max() - TOLERANCE).tolist()
     return StepQuestion(
-        right=best, tied=tied, tie_rule="A tie goes to the first.", width=42, **question
+        right=best, tied=tied, tie_rule="A tie goes to the first.", width=32, **question
     )
