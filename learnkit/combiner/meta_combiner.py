@@ -31,7 +31,7 @@ def learn(
 ) -> tuple[Classifiers, MetaDatabase]:
     """The meta-learning phase, steps 1 to 4. It trains the base learners and the judge."""
     fold_of = partition(table.y, S, seed)
-    record(steps.Partitioned(fold_of, tuple(learners)))
+    record(steps.Partitioned(fold_of))
 
     database = MetaDatabase(table, list(learners), judge.reads_shares)
     examine_folds(learners, fold_of, database, run, record)

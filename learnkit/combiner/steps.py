@@ -40,7 +40,6 @@ class FoldsChosen(Step):
 class Partitioned(Step):
     kind = "partition"
     fold_of: Ints  # each example's fold, from 0
-    names: tuple[str, ...]  # of the base learners
 
     def __str__(self) -> str:
         sizes = np.bincount(self.fold_of)

@@ -1,11 +1,11 @@
-"""Every number in the meta-object builder follows from what is shown beside it."""
+"""Every number and every answer in the meta-object builder follows from the table and the model."""
 
 import re
+from collections import Counter
 
 import numpy as np
-import pandas as pd
 import pytest
-from picture_reading import panel, soup, words
+from picture_reading import soup, words
 from random_tables import random_table
 from sklearn.linear_model import LogisticRegression
 
@@ -14,136 +14,101 @@ from learnkit import views
 
 BASE = [(name, lk.CN4(name)) for name in ("ignore", "missing", "fraction")]
 BASE += [("pruned", lk.CN4(prune=True)), ("tree", lk.DecisionTree())]
-JUDGES = [None, "vote", "select", "weighted", lk.CN4(prune=True), LogisticRegression()]
-RUNS = [
-    pytest.param(
-        seed, JUDGES[seed % 6], marks=[pytest.mark.slow] * (seed not in (0, 3)), id=str(seed)
-    )
-    for seed in range(9)
-]
+JUDGES = [None, "vote", "select", "weighted", lk.CN4(ordered=True), LogisticRegression()]
+SHAPES = [(13, 2), (13, 3), (9, 9), (40, 4), (30, 7), (18, 5)]  # rows and folds
 
 
-def board_of(seed, meta):
-    X, y = random_table(seed, unknown=0.12, rows=13)
+@pytest.fixture(scope="module", params=range(6))
+def board(request):
+    seed, (rows, folds) = request.param, SHAPES[request.param]
+    X, y = random_table(seed, unknown=0.12, rows=rows)
     base = [BASE[(seed + n) % len(BASE)] for n in range(3)]
-    return views.storyboard(lk.trace(lk.MetaCombiner(base, meta, 2 + seed % 2), X, y))
+    return views.storyboard(lk.trace(lk.MetaCombiner(base, JUDGES[seed], folds), X, y))
 
 
 def numbers(text):
-    return [float(number) for number in re.findall(r"(?<![\w.])\d+(?:\.\d+)?", text)]
+    return [float(number) for number in re.findall(r"(?<![\w.])-?\d+(?:\.\d+)?", text)]
 
 
-def lines_of(page, title):
-    rows = panel(page, title).select("tbody tr")
-    return [[words(cell) for cell in row.select("td")] for row in rows]
+def texts(element):
+    return [text.contents[0] for text in element.select("text") if text.contents]
 
 
-def database_of(page):
-    """A row for each example: its fold, its role, the decisions on it and its true class."""
-    table = page.select_one(".lk-database table")
-    given, decisions, truth = table.select("tbody")
-    folds = [numbers(words(th))[0] for th in table.select("th") for _ in range(int(th["colspan"]))]
-    labels = given.tr.select("td")[1:]
-    shown = {"fold": folds, "trains": ["lk-training" in td.get("class", "") for td in labels]}
-    shown["dropped"] = ["lk-gone" in td.get("class", "") for td in labels]
-    for row in [*decisions.select("tr"), truth.tr]:
-        name, *cells = (words(cell).split(" ") for cell in row.select("td"))
-        shown[" ".join(name)] = [cell[1] if len(cell) > 1 else None for cell in cells]
-        shown[f"{name[0]} crossed"] = ["✗" in cell for cell in cells]
-    return pd.DataFrame(shown, list(map(words, labels)))
+def top(mover):
+    return numbers(mover["style"])[1]
 
 
-def check_frame(page, names, meta):
-    shown, said = database_of(page), words(page.select_one(".lk-narration"))
-    made, right = shown[names].notna(), shown[names].eq(shown["true class"], axis="index")
-    for name in names:
-        assert shown[f"{name} crossed"].tolist() == (made[name] & ~right[name]).tolist()
-    head = words(panel(page, "Meta-database").select_one(".lk-muted"))
-    assert numbers(head) == [made.all(axis="columns").sum(), len(shown)]
-
-    learners = {line[0]: " ".join(line[1:]) for line in lines_of(page, "Base learners")}
-    if fold := re.search(r"right on fold (\d+)", words(panel(page, "Base learners"))):
-        held = shown["fold"] == int(fold[1])
-        assert set(re.findall(r"[Ff]old (\d+)", said)) == {fold[1]}
-        for name in names:
-            expected = [right[name][held].sum(), held.sum()] if made[name][held].any() else []
-            assert numbers(learners[name])[-2:] == expected
-    elif made.all(axis=None):
-        for name in names:
-            assert numbers(learners[name])[-1] == pytest.approx(100 * right[name].mean(), abs=0.051)
-
-    sums = said.rpartition("step")[2].partition(":")[2] if "Looking back" in said else said
-    if "classifies" in said:
-        name, trains, dropped = sums.split(",")[0].strip(), *shown[["trains", "dropped"]].sum()
-        given = [trains, trains + dropped, dropped] if dropped else [trains]
-        assert numbers(sums) == [*given, int(fold[1]), right[name][held].sum(), held.sum()]
-        assert (shown["trains"] | shown["dropped"]).tolist() == (~held).tolist()
-        example = shown.loc[re.search(rf"{name} on example (\d+)", words(page))[1]]
-        story = words(page.select_one(".lk-decision > div"))
-        assert example["fold"] == int(fold[1]) and numbers(story)[0] == trains
-        assert re.findall(r"[●■▲◆] (\w+)", story) == [example[name], example["true class"]]
-    elif "held out" in said:
-        assert numbers(said) == [int(fold[1]), held.sum(), shown["trains"].sum()]
-    elif " adds " in said:
-        assert numbers(said)[1:] == [held.sum(), made.all(axis="columns").sum(), len(shown)]
-    elif "dealt" in said:
-        sizes = shown["fold"].value_counts()
-        assert numbers(said) == [len(shown), len(sizes), *sorted(set(sizes))]
-    elif isinstance(meta, str):
-        accuracy = right.mean().to_numpy()
-        weights = {"vote": accuracy * 0 + 1, "weighted": np.exp(10 * accuracy)}
-        weights = weights.get(meta, np.eye(len(names))[accuracy.argmax()])
-        figures = [numbers(" ".join(line[1:])) for line in lines_of(page, "Second level")]
-        np.testing.assert_allclose(np.transpose(figures)[0], 100 * accuracy, atol=0.051)
-        np.testing.assert_allclose(np.transpose(figures)[1], weights / weights.sum(), atol=0.0051)
-        if "highest" in said:
-            assert [n for n in names if n in said] == list(
-                right.columns[accuracy == accuracy.max()]
-            )
-    elif "finds" in said:
-        assert numbers(said) == [len(shown), words(panel(page, "Second level")).count("IF")]
+def check_rows(board, page):
+    """Each row that is drawn is a row of the model's meta-database. Gives how many have landed."""
+    objects, landed = board.trace.model.meta_table_.astype(str).to_numpy(), 0
+    heading = next(t for t in page.select("text") if t.text == "Meta-database")
+    for row in page.select('[data-click^="example:"]:not([data-click$="-1"])'):
+        i = int(row["data-click"].split(":")[1])
+        *said, truth = objects[i]
+        assert texts(row) == [t for s in said for t in ([s] if s == truth else [s, "✗"])]
+        beside = page.select_one(f'[data-key="class {i}"]')
+        assert (texts(beside), top(beside)) == ([truth], top(row))
+        landed += top(row) > float(heading["y"])
+    return landed + sum(numbers(pile.text)[0] for pile in page.select('[data-click^="pile:"]'))
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(("seed", "meta"), RUNS)
-def test_every_step_and_a_click_in_it(seed, meta):
-    board, random = board_of(seed, meta), np.random.default_rng(seed)
-    for at in range(len(board) - 1):
+def test_every_frame_is_recounted(board):
+    trace, landed = board.trace, set()
+    fold_of, objects = trace[0].fold_of, trace.model.meta_table_.iloc[:, :-1]
+    for at, (kind, fold, i) in enumerate(board.moments):
         page = soup(board.frame(at))
-        check_frame(page, list(board.names), meta)
-        if cells := [cell["data-click"] for cell in page.select("[data-click^=cell]")]:
-            check_frame(soup(board.frame(at, str(random.choice(cells)))), list(board.names), meta)
-    last = soup(board.frame(len(board) - 1))
-    shares = [numbers(words(cell))[0] for cell in last.select(".lk-verdict .lk-num")]
-    sure = numbers(words(last.select_one(".lk-narration")))[-1]
-    assert max(shares) == pytest.approx(100 * sure, abs=1.01) and abs(sum(shares) - 100) <= 2
+        drawing, said = page.select_one("[data-main]"), words(page.select_one(".lk-narration"))
+        if kind in ("land", "meta-objects"):
+            landed |= {i} if kind == "land" else set(np.flatnonzero(fold_of == fold))
+        so_far = int(re.search(r"\((\d+) so far", drawing.text)[1])
+        assert check_rows(board, drawing) == so_far == len(landed)
+        piled = sum(map(int, re.findall(r"(\d+) more examples", " ".join(texts(drawing)))))
+        assert len(drawing.select(".lk-levels")[0].select(".lk-tint")) + piled == len(fold_of)
+
+        if fold is not None:  # the tags name every fold but the one that is held out
+            tags = [numbers(tag.text) for tag in drawing.select(".lk-levels")[0].select("[style]")]
+            named = [s for tag in tags for s in range(int(tag[0]), int(tag[-1]) + 1)]
+            assert named == [s + 1 for s in np.unique(fold_of) if s != fold]
+        if kind == "fold":
+            assert numbers(said) == [fold + 1, sum(fold_of != fold)]
+        elif kind == "meta-objects":
+            assert numbers(said) == [fold + 1, sum(fold_of == fold)]
+        elif kind == "decide" and fold is not None:
+            counts = {label: int(n) for n, label in re.findall(r"(\d+) for (\w+)", said)}
+            assert counts == Counter(objects.iloc[i].astype(str)) and fold_of[i] == fold
+    assert len(landed) == len(fold_of)
+    case = board.journey.why.row.to_frame().T.infer_objects()
+    final = [str(classifier.predict(case)[0]) for classifier in trace.model.base_.values()]
+    assert texts(drawing.select_one('[data-click="example:-1"]')) == final
+    assert texts(drawing.select_one('[data-key="answer"]')) == [str(trace.model.predict(case)[0])]
+    assert numbers(said)[-1] == pytest.approx(100 * trace.model.predict_proba(case).max(), abs=0.51)
 
 
-@pytest.mark.parametrize(("seed", "meta"), RUNS)
-def test_the_right_answers_are_the_combiners_own_decisions(seed, meta):
-    board = board_of(seed, meta)
-    trace, model, X = board.trace, board.model, board.table.X
+def test_the_right_answers_are_the_combiners_own_decisions(board):
+    trace, model, X = board.trace, board.trace.model, board.trace.table.X
+    fold_of = trace[0].fold_of
     assert len(board.asks()) > model.folds_
     for at in board.asks():
-        question, kind = board.question(at), board.kinds[at]
-        choices = [words(soup(views.join(choice, between=" "))) for choice in question.choices]
-        assert "lk-lit" not in str(question.picture)
-        if not isinstance(question.right, int):
-            given = X[trace[0].fold_of != trace[at].fold]
-            learned_from = given.dropna() if kind == "examine" else given
-            right = [numbers(choices[n])[-1] for n in question.right]
-            assert sorted(right) == list(learned_from.index)
-        elif kind in ("examine", "classify"):
-            decided = board.unseen.prediction
-            if kind == "examine":
-                label = int(numbers(question.prompt)[-1])
-                decided = model.meta_table_.loc[label, trace[at].name]
-            assert choices[question.right].split()[1] == str(decided)
-            totals = np.array([numbers(working)[-1] for working in question.workings])
-            assert list(np.flatnonzero(totals == totals.max())) == [question.right, *question.tied]
+        question, kind = board.question(at), board.moments[at].kind
+        right = words(soup(views.join(question.choices[question.right])))
+        asked = [int(n) for n in re.findall(r"example (\d+)", question.prompt)]
+        if kind == "fold":
+            assert right == f"all but those of fold {fold_of[asked[0]] + 1}"
+            assert "held out" not in question.picture
+            assert str(asked[0]) in texts(soup(question.picture))
+        elif kind == "refit":
+            assert right == "all of them"
         elif kind == "meta":
-            best = model.accuracy_.index[np.isclose(model.accuracy_, model.accuracy_.max())]
-            assert [choices[n] for n in (question.right, *question.tied)] == list(best)
-            assert choices[question.right] == model.weights_.idxmax()
+            best = np.flatnonzero(np.isclose(model.accuracy_, model.accuracy_.max()))
+            assert [question.right, *question.tied] == list(best)
+        elif "learned" in question.prompt:
+            kept = X[fold_of != board.moments[at].fold].dropna().index
+            among = [choice for choice in question.choices[:-1] if numbers(choice)[0] in kept]
+            assert [right] == (among or ["none of them"])
         else:
-            assert (kind, choices[question.right]) == ("refit", "all the examples")
+            decided = board.journey.why.prediction
+            if asked:
+                decided = model.meta_table_.loc[asked[0], question.prompt.split()[2].lower()]
+            assert right.split()[1] == str(decided)
+            totals = np.array([sum(numbers(working)) for working in question.workings])
+            assert totals[question.right] == pytest.approx(totals.max(), abs=0.01)

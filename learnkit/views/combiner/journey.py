@@ -1,6 +1,5 @@
 """A combiner's trace as a journey: a few examples go singly, then whole folds, then a new case."""
 
-from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -42,9 +41,8 @@ class Journey:
         self.reasons = cache(self._reasons)
 
         # The attributes that are drawn: best those that are tested, and sometimes unknown.
-        unknown = np.isnan(table.cells)
-        tested = [attribute.name in model._tested() for attribute in table.attributes]
-        telling = np.lexsort((abs(unknown.mean(axis=0) - 0.25), np.logical_not(tested)))
+        unknown, untested = np.isnan(table.cells), ~table.X.columns.isin(model._tested())
+        telling = np.lexsort((abs(unknown.mean(axis=0) - 0.25), untested))
         self.columns = sorted(telling[:MOST_ATTRIBUTES])
 
         self.why = model.explain(self._made_up(telling[0]) if case is None else case)
@@ -56,25 +54,25 @@ class Journey:
         complete = ~unknown[:, self.columns].any(axis=1)
         agreed = np.ptp(self.decisions[:NEW], axis=1) == 0
         self.order = np.lexsort((agreed, complete, self.fold_of))
-        singly = dict.fromkeys([*self.order[:2], min(self.order, key=complete.item)])
-        self.moments = [*self._moments(list(singly)), Moment("decide", None, NEW)]
-        self.moments.append(Moment("classify", None, NEW))
-        self.lands_at = np.full(len(self.cells), len(self.moments))  # the frame, for each example
-        for at, (kind, fold, i) in enumerate(self.moments):
-            if kind in ("land", "meta-objects"):
-                rows = self.steps["fold", fold].examining if i is None else i
-                self.lands_at[rows] = np.minimum(self.lands_at[rows], at)
+        first_with_unknown = complete[self.order].argmin()
+        self._plan(self.order[sorted({0, 1, first_with_unknown})])
 
-    def _moments(self, singly: list[int]) -> Iterator[Moment]:
+    def _plan(self, singly: Ints) -> None:
+        """The `moments`, and the frame in which each example `lands_at` the meta-database."""
+        moments = self.moments = []
+        self.lands_at = np.full(len(self.cells), np.inf)
         for (kind, fold), step in self.steps.items():
             if kind == "meta-objects":
-                travellers = [i for i in singly if i in step.examining]
-                for i in travellers:
-                    yield from (Moment("decide", fold, i), Moment("land", fold, i))
-                if len(travellers) == len(step.examining):
+                for i in singly[self.fold_of[singly] == fold]:
+                    moments += Moment("decide", fold, i), Moment("land", fold, i)
+                    self.lands_at[i] = len(moments) - 1
+                rest = np.setdiff1d(step.examining, singly)
+                self.lands_at[rest] = len(moments)
+                if not len(rest):
                     continue
             if kind != "examine":
-                yield Moment(kind, fold)
+                moments.append(Moment(kind, fold))
+        moments += Moment("decide", None, NEW), Moment("classify", None, NEW)
 
     def name(self, i: int) -> str:
         return "the new case" if i == NEW else f"example {row_label(self.table, i)}"
@@ -91,9 +89,8 @@ class Journey:
     def _made_up(self, hole: int) -> pd.Series:
         """A case with a value from each of several examples, and an unknown."""
         X, base = self.table.X, self.model.base_.values()
-        case = pd.Series(
-            {name: X[name].iloc[5 * a % len(X)] for a, name in enumerate(X)}, dtype=object
-        )
+        values = [X.iat[5 * a % len(X), a] for a in range(X.shape[1])]
+        case = pd.Series(values, X.columns, object)
         # A foreign learner that met no unknown in a column may refuse one there.
         if X.iloc[:, hole].hasnans or all(isinstance(each, Learner) for each in base):
             case.iloc[hole] = np.nan

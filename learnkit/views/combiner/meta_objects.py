@@ -15,12 +15,12 @@ from learnkit.views.combiner.drawing import BothLevels
 from learnkit.views.combiner.journey import NEW, Journey, Moment
 from learnkit.views.explanations.chain import because, chain
 
-# Each line of pseudocode, after the kind of frame that lights it.
+# Each line of pseudocode, after the kinds of frame that light it.
 CODE = {
-    "partition": "deal the examples into S folds",
+    "choose partition": "deal the examples into S folds",
     "fold": "for each fold: train the base learners on the other folds",
     "decide": "  classify each example",
-    "meta-objects": "  add its decisions and its true class to the meta-database",
+    "land meta-objects": "  add its decisions and its true class to the meta-database",
     "meta": "train the meta-learner on the meta-database",
     "refit": "train the base learners again, on all the examples",
     "classify": "new case → decisions → class",
@@ -62,7 +62,7 @@ class MetaObjects(views.Storyboard):
         return self._sentence(self.moments[at])
 
     def _sentence(self, moment: Moment) -> str:
-        journey, (kind, fold, i) = self.journey, moment
+        journey, why, (kind, fold, i) = self.journey, self.journey.why, moment
         if i is None:
             return str(journey.steps[kind, fold])
         name, counts = journey.name(i), Counter(journey.table.classes[journey.decisions[i]])
@@ -70,10 +70,10 @@ class MetaObjects(views.Storyboard):
         return {
             "decide": f"The classifiers have never seen {name}. They get its attributes, but not "
             f"its class, and decide: {said}.",
-            "land": f"These decisions and the true class become one row, the meta-object of {name}.",
+            "land": f"The decisions and the true class become one row: the meta-object of {name}.",
             "look back": f"Looking back at {name}, while its fold was held out: {said}.",
-            "classify": f"Level 2 sees only these decisions. It says {journey.why.prediction}, with "
-            f"{journey.why.proba.max():.0%} of the vote.",
+            "classify": f"Level 2 sees only these decisions. It says {why.prediction}, with "
+            f"{why.proba.max():.0%} of the vote.",
         }[kind]
 
     def frame(self, at: int, pick: str = "") -> Markup:
@@ -89,9 +89,7 @@ class MetaObjects(views.Storyboard):
         elif kind == "learner":
             learner = journey.names[i]
             step = journey.examined.get((moment.fold, learner))
-            foot = el(
-                "div", step and str(step), levels.picture(journey.classifier(moment.fold, learner))
-            )
+            foot = el("div", step, levels.picture(journey.classifier(moment.fold, learner)))
         drawing = BothLevels(journey, at, moment, learner)
         if kind == "pile":
             rows = next(rows for rows in drawing.lines if i in rows)
@@ -102,31 +100,25 @@ class MetaObjects(views.Storyboard):
 
     def _why_each(self, i: int) -> Iterator[Markup]:
         """What each base classifier made of an unknown of example i. Each line opens."""
-        journey, classes = self.journey, self.journey.table.classes
-        for name, r, reasons in zip(
-            journey.names, journey.decisions[i], journey.reasons(i), strict=True
-        ):
-            chained = [reason for top in reasons for _, reason in top.walk()]
-            texts = [reason.text for reason in sorted(chained, key=lambda r: r.kind != "unknown")]
+        journey, classes = self.journey, self.trace.table.classes
+        for j, reasons in enumerate(journey.reasons(i)):
+            links = [reason for top in reasons for _, reason in top.walk()]
+            links.sort(key=lambda reason: reason.kind != "unknown")
+            why = muted(links[0].text if links else "It gives no reasons.")
             says = (
-                el("b", title(name)),
+                el("b", title(journey.names[j])),
                 " says ",
-                chip(r, classes),
-                ": ",
-                muted(texts[:1] or "it gives no reasons."),
+                chip(journey.decisions[i, j], classes),
             )
-            yield views.disclosure(says, chain(reasons, classes, label=classes[r]))
+            yield views.disclosure([says, ". ", why], chain(reasons, classes))
 
     def _details(self, at: int) -> dict[str, object]:
-        kind, fold, i = self.moments[at]
-        kind = (
-            "classify"
-            if i == NEW
-            else {"land": "meta-objects", "choose": "partition"}.get(kind, kind)
-        )
+        (kind, _, i), classes = self.moments[at], self.trace.table.classes
+        kind = "classify" if i == NEW else kind
+        lit = [n for n, kinds in enumerate(CODE) if kind in kinds.split()]
         return {
             "Why": at == len(self) - 1 and because(self.journey.why),
-            "Classes": len(classes := self.trace.table.classes) > 2 and views.legend(classes),
+            "Classes": len(classes) > 2 and views.legend(classes),
             "Both levels": kind in ("meta", "refit", "classify") and self.fitted,
-            "Algorithm": views.pseudocode(list(CODE.values()), list(CODE).index(kind)),
+            "Algorithm": views.pseudocode(list(CODE.values()), lit),
         }

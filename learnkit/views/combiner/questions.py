@@ -12,7 +12,7 @@ from learnkit.combiner.steps import Examined
 from learnkit.core.arithmetic import TOLERANCE, Floats, amount, plural
 from learnkit.core.explanation import Explanation
 from learnkit.rules import CN4
-from learnkit.views import StepQuestion, chip, note, panel, scene
+from learnkit.views import StepQuestion, chip, note, panel
 from learnkit.views.combiner import levels
 from learnkit.views.combiner.drawing import BothLevels
 from learnkit.views.combiner.journey import NEW, Journey, Moment
@@ -45,9 +45,14 @@ def _is_workable(classifier: object) -> bool:
     return isinstance(classifier, CN4) and len(classifier.rules_) <= MOST_RULES
 
 
-def _on(journey: Journey, at: int) -> Markup:
-    """The drawing of the frame before the one that is asked about."""
-    return scene(BothLevels(journey, at - 1, journey.moments[at - 1]).draw())
+def _on(journey: Journey, at: int, moment: Moment | None = None) -> Markup:
+    """The drawing, as it stood before the frame that is asked about."""
+    drawing = (
+        BothLevels(journey, at, moment)
+        if moment
+        else BothLevels(journey, at - 1, journey.moments[at - 1])
+    )
+    return panel("Both levels", drawing.draw(), main=True)
 
 
 def _who_trains(journey: Journey, at: int) -> StepQuestion:
@@ -60,7 +65,7 @@ def _who_trains(journey: Journey, at: int) -> StepQuestion:
     i = NEW if fold is None else held_out[0]
     return StepQuestion(
         prompt=f"Next comes {journey.name(i)}. From which examples do its classifiers learn?",
-        picture=scene(BothLevels(journey, at - 1, Moment("partition")).draw()),
+        picture=_on(journey, at, Moment("partition")),
         choices=list(choices.values()),
         right=list(choices).index(fold),
         reply=f"Of the {K} examples, {len(held_out)} must be held out. The others train.",
