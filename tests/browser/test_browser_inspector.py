@@ -41,9 +41,9 @@ def test_stepping_through_a_rule_and_switching_off_a_selector(lab):
 
     inspector.locator(".noUi-handle").press("ArrowRight")
     expect(inspector.locator('[data-at="3"]')).not_to_contain_text(str(others[-1]))
-    inspector.locator('[data-click="do:learned"]').click()
+    inspector.locator('[data-click="learned"]').click()
     expect(inspector.locator(".lk-narration")).to_contain_text(f"Rule 2, IF {first} and")
     assert faults(inspector, "laptop") == []
-    inspector.locator('[data-click="do:return"]').click()
+    inspector.locator('[data-click="return"]').click()
     inspector.get_by_role("button", name="Undo all edits").click()
     expect(inspector.get_by_role("checkbox", name=f"use {first}")).to_be_checked()

@@ -20,6 +20,10 @@ def numbers(element):
     return [float(n) for n in re.findall(r"\d+\.?\d*(?:e-\d+)?", words(element))]
 
 
+def listed(page):
+    return [words(cell) for cell in page.select("[data-tab] tbody td:first-child")]
+
+
 def matrix(page):
     return {cell["data-cell"]: int(words(cell).split()[-1]) for cell in page.select("[data-cell]")}
 
@@ -46,7 +50,7 @@ def test_rows_fall_away_one_selector_at_a_time(weather):
     )
     assert said[4].startswith("Rule 2 starts")
     page = click(weather, "rule:1")
-    assert len(page.select("[data-tab] tr.lk-gone")) == 9
+    assert listed(page) == ["0", "1", "7", "8", "10"]
     assert "of" not in words(page.select_one('[data-at="2"]'))  # not yet reached
 
 
@@ -54,9 +58,8 @@ def test_an_earlier_rule_takes_rows_and_gives_them_back(weather):
     page = click(weather, "rule:2", "stage:2", "tab:rivals")
     assert numbers(page.select_one('[data-at="1"] td:nth-child(3)')) == [3, 6]
     assert numbers(page.select_one('[data-at="2"] td:nth-child(3)')) == [2, 5]
-    assert words(page.select_one(".lk-rivals tbody")).startswith("1outlook = sunny")
-    wrong = click(weather, "tab:wrong").select("[data-tab] tbody td:first-child")
-    assert [words(cell) for cell in wrong] == ["6", "10", "11"]
+    assert words(page.select_one(".lk-rivals tbody")).startswith("1. outlook = sunny")
+    assert listed(click(weather, "tab:wrong")) == ["6", "10", "11"]
     page = click(weather, "use:1")
     assert "3 of 6" in words(page.select_one('[data-line="2"]'))
     assert "(was 78.6%)" in words(page) and "counted on these same rows" in words(page)
@@ -65,13 +68,13 @@ def test_an_earlier_rule_takes_rows_and_gives_them_back(weather):
 
 def test_a_bound_moves_and_every_edit_can_be_undone(weather):
     given = weather.model
-    weather.handles.bound.value = 85.0
+    weather.bound.value = 85.0
     assert "humidity > 85 THEN play = no  [no: 2, yes: 0]" in weather.text
     click(weather, "selector:0", "selector:1")
     assert "A rule needs one selector" in weather.frame.message
     assert "1. IF humidity > 85 THEN" in weather.text
-    click(weather, "do:undo")
-    assert weather.model is given and weather.handles.bound.value == 77.5
+    click(weather, "undo")
+    assert weather.model is given and weather.bound.value == 77.5
 
 
 @pytest.mark.parametrize("options", [{}, {"ordered": True}, {"prune": True}])
@@ -80,13 +83,13 @@ def test_one_click_goes_to_the_step_that_learned_the_rule(options):
     rules = lk.CN4(**options).fit(X[:40], y[:40])
     lab = lk.labs.inspector(rules, X[40:], y[40:], training=(X[:40], y[:40]))
     for number, rule in enumerate(rules.rules_, 1):
-        click(lab, f"rule:{number}", "do:learned")
+        click(lab, f"rule:{number}", "learned")
         stepper = lab.children[-1]
         assert stepper.board.trace[stepper.step].rule.text == rule.text
         assert "Back to the inspector" in lab.frame.html
-        assert click(lab, "do:return").select_one("[data-rule]")["data-rule"] == str(number)
+        assert click(lab, "return").select_one("[data-rule]")["data-rule"] == str(number)
     lab = lk.labs.inspector(rules, X[40:], y[40:])
-    click(lab, "do:learned")
+    click(lab, "learned")
     assert "training=(X_train, y_train)" in lab.frame.message
 
 
@@ -111,6 +114,40 @@ def test_what_cannot_be_inspected_is_refused():
         lk.labs.inspector(lk.CN4().fit(X, y), X, y, rule=99)
 
 
+def test_rules_are_sorted_by_the_precision_that_they_lose_and_all_can_be_reached():
+    X, y = lk.load("breast-cancer")
+    rules = lk.CN4().fit(X[::2], y[::2])
+    lab = lk.labs.inspector(rules, X[1::2], y[1::2], training=(X[::2], y[::2]))
+    report = rules.report(X[1::2], y[1::2])
+    lost = (report["training_precision"] - report["precision"]).round(9)
+    expected = [str(n) for n in lost.sort_values(ascending=False, kind="stable").index]
+    pages = click(lab, "sort:loss"), click(lab, "listed:40")
+    assert [line["data-line"] for page in pages for line in page.select("[data-line]")] == expected
+    page = click(lab, f"use:{expected[0]}", "turn:1")  # an edit moves no line
+    assert page.select_one("[data-rule]")["data-rule"] == expected[1]
+
+
+def test_an_assessment_marks_the_rules_that_seldom_return():
+    X, y = lk.load("labor")
+    assessment = lk.assess(lk.CN4(), X[:40], y[:40], repeats=1)
+    page = soup(lk.labs.inspector(assessment, X[40:], y[40:]).frame.html)
+    marked = [int(line["data-line"]) for line in page.select("[data-line]:has(.lk-badge)")]
+    returns = assessment.rules["returns"]
+    assert marked == returns.index[returns < 0.5].tolist() and 0 < len(marked) < len(returns)
+    assert f"returns: {returns[1]:.1%}" in words(page)
+
+
+def test_a_list_of_rows_has_the_labels_and_the_identifier_and_goes_to_the_end():
+    X = pd.DataFrame({"name": [f"Ann {n}" for n in range(90)], "a": ["p"] * 89 + ["q"]})
+    X, y = X.set_axis([f"case {n}" for n in range(90)]), ["x"] * 89 + ["y"]
+    with pytest.warns(lk.DataWarning, match="identifiers"):
+        lab = lk.labs.inspector(lk.RuleList("IF a = p THEN x").fit(X, y), X, y)
+    found = listed(soup(lab.frame.html))
+    while later := soup(lab.frame.html).find(string="Later"):
+        found += listed(click(lab, later.parent["data-click"]))
+    assert found == X.index[:89].tolist() and "Ann 88" in lab.frame.html
+
+
 def random_table(rng, rows):
     size = pd.Categorical.from_codes(rng.integers(3, size=rows), ["S", "M", "<L>"], ordered=True)
     X = pd.DataFrame(
@@ -131,14 +168,14 @@ def test_every_number_is_that_of_a_refit_counted_row_by_row(seed, ordered):
     weights = "balanced" if seed % 2 else None
     given = lk.CN4(routine, ordered, class_weight=weights, random_state=seed).fit(*training)
     lab = lk.labs.inspector(given, X, y, training=training)
-    assert str(lab.editor._recounted.model).splitlines()[1:] == str(given).splitlines()[1:]
+    assert str(lab.editor.recounted.model).splitlines()[1:] == str(given).splitlines()[1:]
     off = int(rng.integers(len(given.rules_))) + 1
     numbers_on = [n for n in range(1, len(given.rules_) + 1) if n != off]
     click(lab, f"use:{off}")
     for number in rng.choice(numbers_on, 3):
         click(lab, f"rule:{number}", "selector:0")
         if lab.editor.bound_at is not None:
-            lab.handles.bound.index = int(rng.integers(len(lab.handles.bound.options)))
+            lab.bound.index = int(rng.integers(len(lab.bound.options)))
     refit = lk.RuleList(lab.text, class_weight=weights, random_state=seed).fit(*training)
     assert str(refit) == lab.text and len(refit.rules_) == len(numbers_on)
 
@@ -173,12 +210,13 @@ def test_every_number_is_that_of_a_refit_counted_row_by_row(seed, ordered):
         assert tabs == pytest.approx([rows - right, shares[unknown].sum()], abs=0.051)
         if rows and not (shares % 1).any():
             interval = binomtest(int(right), int(rows)).proportion_ci(method="wilson")
-            shown = numbers(panel(page, f"Rule {number}").select_one(".lk-panel-foot"))
-            truth = np.multiply([right / rows, 0.95, *interval], 100)
-            assert shown[:4] == pytest.approx(truth, abs=0.51)
+            precision = numbers(panel(page, f"Rule {number}").select_one(".lk-panel-foot"))[0]
+            shown = [precision, *numbers(page.select_one(".lk-narration"))[-2:]]
+            truth = np.multiply([right / rows, *interval], 100)
+            assert shown == pytest.approx(truth, abs=0.51)
 
         rivals = {
-            int(words(line.select_one(".lk-muted"))): numbers(line.select("td")[1])[0]
+            int(numbers(line)[0]): numbers(line.select("td")[1])[0]
             for line in page.select(".lk-rivals tbody tr")
         }
         mine = matched > (shares + 1e-9 if ordered else 0)

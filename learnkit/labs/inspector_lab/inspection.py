@@ -16,7 +16,7 @@ from learnkit.rules.rule import Rule, Selector
 
 
 @dataclass(frozen=True, eq=False)
-class Draft:
+class EditedRule:
     """A rule under edit. It keeps its number, whichever other rules are switched off."""
 
     number: int | str  # from 1, or "default"
@@ -30,7 +30,7 @@ class Draft:
         return tuple(s for at, s in enumerate(self.selectors[:count]) if at not in self.off)
 
     @property
-    def rule(self) -> Rule:
+    def written(self) -> Rule:
         """The rule as it now reads, to be counted again."""
         return replace(self.original, selectors=self.first())
 
@@ -51,70 +51,66 @@ class Draft:
 
 
 class Audit:
-    """The model that some drafts make, on labelled rows. Rules go by their drafts' numbers."""
+    """The model that some edited rules make, on labelled rows. Rules go by their given numbers."""
 
-    def __init__(self, model: RuleModel, drafts: Sequence[Draft], rows: Table) -> None:
-        self.model, self.drafts, self.rows = model, drafts, rows
-        on, labels = [at for at, draft in enumerate(drafts) if draft.on], rows.labels
+    def __init__(self, model: RuleModel, rules: Sequence[EditedRule], rows: Table) -> None:
+        self.model, self.rules, self.rows = model, rules, rows
+        on, labels = [at for at, rule in enumerate(rules) if rule.on], rows.labels
         report, deciders = inspect(model, rows.X, labels)
-        self.report = dict(
-            zip((drafts[at].number for at in on), report.to_dict("records"), strict=True)
-        )
-        # A line for each pair of a row and a rule that decides it: the row, and the rule's draft.
+        self.report = report.set_axis([rules[at].number for at in on]).to_dict("index")
+        # A line for each pair of a row and a rule that decides it: the row, and the rule's place.
         self._lines = deciders()
         self._row = self._lines["position"].to_numpy()
-        rule = report.index.get_indexer(self._lines["rule"])
-        self._draft = np.array(on)[rule]
+        place = report.index.get_indexer(self._lines["rule"])
+        self._rule = np.array(on)[place]
         # The lines hold all the votes, so an edit need not wait for `predict` to cast them again.
-        votes = self._lines["share"].to_numpy()[:, None] * np.array(votes_of(model))[rule]
+        votes = self._lines["share"].to_numpy()[:, None] * np.array(votes_of(model))[place]
         totals = np.zeros((len(rows), len(model.classes_)))
         np.add.at(totals, self._row, votes)
         self.predicted = model.classes_[first_max(proportions(totals))]
         self.verdict = Verdict.of(labels, self.predicted)
-        self._stages: dict[Draft, list[Floats]] = {}
+        self._stages: dict[EditedRule, list[Floats]] = {}
 
-    def decided(self, draft: Draft, through_unknown: bool = False) -> Floats:
+    def decided(self, rule: EditedRule, through_unknown: bool = False) -> Floats:
         """The share of each row that a rule decides, or that it reaches only through an unknown."""
-        mine = self._draft == self.drafts.index(draft)
+        mine = self._rule == self.rules.index(rule)
         if through_unknown:
             mine &= self._lines["through_unknown"].to_numpy()
         shares = self._lines["share"].to_numpy() * mine
         return np.bincount(self._row, shares, len(self.rows)).astype(float)
 
-    def left(self, draft: Draft, stage: int) -> Floats:
+    def left(self, rule: EditedRule, stage: int) -> Floats:
         """The share of each row that is still with a rule at one of its stages."""
-        if draft not in self._stages:
-            treatment = self.model.treatment_ if draft.on else draft.original.treatment
+        if rule not in self._stages:
+            treatment = self.model.treatment_ if rule.on else rule.original.treatment
             cells = code_cases(self.rows.X, treatment.attributes)
-            cases, _ = treatment.for_classifying(cells, draft.first())
-            opened = [cases.shares(draft.first(count)) for count in range(draft.last_stage)]
-            self._stages[draft] = [*opened, self.decided(draft)]
-        return self._stages[draft][stage]
+            cases, _ = treatment.for_classifying(cells, rule.first())
+            opened = [cases.shares(rule.first(count)) for count in range(rule.last_stage)]
+            self._stages[rule] = [*opened, self.decided(rule)]
+        return self._stages[rule][stage]
 
     def counts(self, shares: Floats) -> Floats:
         """The rows of each class, with a part of a row counted by its share."""
         return np.bincount(self.rows.y, shares, len(self.rows.classes)).astype(float)
 
-    def rivals(self, draft: Draft) -> list[tuple[Draft, int, int]]:
+    def rivals(self, rule: EditedRule) -> list[tuple[EditedRule, int, int]]:
         """Each other rule that decides rows of this one: how many, and how many it takes.
 
         In an ordered list an earlier rule takes them all. In a vote, it takes those on which its
         class wins against this rule's.
         """
-        at, matched = self.drafts.index(draft), self.left(draft, len(draft.selectors))
+        at, matched = self.rules.index(rule), self.left(rule, len(rule.selectors))
         if self.model.ordered_:
-            lost = matched - self.decided(draft) > TOLERANCE
-            shared = taken = lost[self._row] & (self._draft < at)
+            lost = matched - self.decided(rule) > TOLERANCE
+            shared = taken = lost[self._row] & (self._rule < at)
         else:  # the default rule has no part in a vote
-            shared = (matched[self._row] > TOLERANCE) & (self._draft != at) & bool(draft.selectors)
+            shared = (matched[self._row] > TOLERANCE) & (self._rule != at) & bool(rule.selectors)
             said = self.predicted[self._row]
-            won = (said == self._lines["class"].to_numpy()) & (said != draft.original.label)
+            won = (said == self._lines["class"].to_numpy()) & (said != rule.original.label)
             taken = shared & won
         shares, takes = (
-            np.bincount(self._draft[lines], minlength=len(self.drafts)) for lines in (shared, taken)
+            np.bincount(self._rule[lines], minlength=len(self.rules)) for lines in (shared, taken)
         )
         return [
-            (self.drafts[n], shares[n], takes[n])
-            for n in np.lexsort((-shares, -takes))
-            if shares[n]
+            (self.rules[n], shares[n], takes[n]) for n in np.lexsort((-shares, -takes)) if shares[n]
         ]

@@ -1,21 +1,20 @@
 """The rule inspector: open a rule on any rows, edit it, and see the counts of a refit."""
 
-from collections.abc import Callable
 from typing import Any
 
-from ipywidgets import Button, Layout, SelectionSlider, Widget
+from ipywidgets import SelectionSlider, Widget
 from markupsafe import Markup
 
-from learnkit.core.messages import quietly
-from learnkit.core.tracing import Trace, trace
 from learnkit.labs.inspector_lab.editing import Editor
+from learnkit.labs.inspector_lab.picture import inspector_view
+from learnkit.labs.parts import look
 from learnkit.rules import RuleModel
 from learnkit.views.kit.actions import action
 from learnkit.widgets import Lab, Stepper
 
 
 def inspector(
-    rules: RuleModel, X: Any, y: Any, *, training: Any = None, rule: int | str | None = None
+    rules: Any, X: Any, y: Any, *, training: Any = None, rule: int | str | None = None
 ) -> "Inspector":
     """Inspect rules on some rows, which should be new to them, and try edits.
 
@@ -24,8 +23,9 @@ def inspector(
 
     Parameters
     ----------
-    rules : fitted CN4 or RuleList
-        It is left as it is.
+    rules : fitted CN4 or RuleList, or the Assessment of one
+        It is left as it is. An assessment brings its training rows, and marks the rules that
+        seldom return.
     X, y
         The rows to show, with their classes.
     training : (X, y), optional
@@ -51,48 +51,8 @@ def inspector(
     editor = Editor(rules, X, y, training)
     if rule is not None:
         editor.choose(rule)
-        editor.stage = editor.draft.last_stage
+        editor.stage = editor.rule.last_stage
     return Inspector(editor)
-
-
-class Handles:
-    """The inspector's stock controls, which always show an editor's state."""
-
-    def __init__(self, click: Callable[[str], None]) -> None:
-        def button(text: str, value: str) -> Button:
-            made = Button(description=text, layout=Layout(width="auto"))
-            made.on_click(lambda _: click(value))
-            return made
-
-        self.back, self.next = button("Back", "turn:-1"), button("Next", "turn:1")
-        self.next.button_style = "primary"
-        self.undo = button("Undo all edits", "do:undo")
-        self.bound = SelectionSlider(
-            options=[""], layout=Layout(width="520px", margin="2px 2px 2px 16px")
-        )
-        self.bound.style.description_width = "initial"
-        self.row: list[Widget] = [self.back, self.next, self.undo, self.bound]
-        self._showing = False
-
-    def follow(self, editor: Editor) -> None:
-        """Move the bound to where the user has put the slider."""
-        if not self._showing and editor.bound_at is not None:
-            editor.move_bound(self.bound.value)
-
-    def show(self, editor: Editor) -> None:
-        """Set the controls from the state."""
-        self._showing = True
-        try:
-            self.undo.disabled = not editor.edited
-            self.bound.layout.display = "none" if editor.bound_at is None else None
-            if editor.bound_at is not None:
-                selector, options = editor.draft.selectors[editor.bound_at], editor.bounds()
-                self.bound.description = f"{str(selector.attribute)[:32]} {selector.operator}"
-                if self.bound.options != options:
-                    self.bound.options = options
-                self.bound.value = selector.value
-        finally:
-            self._showing = False
 
 
 class Inspector(Lab):
@@ -103,15 +63,18 @@ class Inspector(Lab):
 
     def __init__(self, editor: Editor) -> None:
         self.editor = editor
-        self.handles = Handles(lambda value: self.run(lambda: self.click(value)))
-        self.handles.show(editor)
-        self._steps: Trace | None = None
-        super().__init__(self.handles.row)
+        back = self.button("Back", lambda: self.turn(-1))
+        forward = self.button("Next", lambda: self.turn(1))
+        forward.button_style = "primary"
+        self.undo = self.button("Undo all edits", lambda: self.click("undo"))
+        self.bound = SelectionSlider(options=[""], **look("", "300px"))
+        self._mirror()
+        super().__init__([back, forward, self.undo, self.bound])
 
     @property
     def model(self) -> RuleModel:
         """The rules as edited: a fitted RuleList or, with no edit, the model that was given."""
-        return self.editor.model
+        return self.editor.audit.model
 
     @property
     def text(self) -> str:
@@ -120,28 +83,34 @@ class Inspector(Lab):
 
     def draw(self) -> Markup:
         if self.children[2:]:
-            return action("Back to the inspector", "do:return")
-        return self.editor.draw()
+            return action("Back to the inspector", "return")
+        return inspector_view(self.editor)
 
     def changed(self, control: Widget) -> None:
-        self.handles.follow(self.editor)
-        self.handles.undo.disabled = not self.editor.edited
+        if not self._mirroring:
+            self.editor.move_bound(self.bound.value)
+            self.undo.disabled = not self.editor.edited
 
     def turn(self, by: int) -> None:
         self.click(f"turn:{by}")
 
     def click(self, value: str) -> None:
         row, frame, *steppers = self.children
-        shown = [self._stepper()] if value == "do:learned" else []
+        shown = [Stepper(*self.editor.learned_at())] if value == "learned" else []
         self.children, row.layout.display = (row, frame, *shown), "none" if shown else None
         for stepper in steppers:
-            stepper.close()  # an open widget would keep its trace in memory
+            stepper.close()  # an open widget would keep its frames in memory
         self.editor.click(value)
-        self.handles.show(self.editor)
+        self._mirror()
 
-    def _stepper(self) -> Stepper:
-        if self._steps is None:
-            self.frame.busy = "Recording the steps…"
-            with quietly():
-                self._steps = trace(self.editor.given, *self.editor.counted_on)
-        return Stepper(self._steps, self.editor.learned_at(self._steps))
+    def _mirror(self) -> None:
+        """Set the stock controls from the state."""
+        editor, at, self._mirroring = self.editor, self.editor.bound_at, True
+        self.undo.disabled = not editor.edited
+        self.bound.layout.display = "none" if at is None else None
+        if at is not None:
+            selector = editor.rule.selectors[at]
+            self.bound.description = f"{str(selector.attribute)[:20]} {selector.operator}"
+            self.bound.options = editor.bounds()
+            self.bound.value = selector.value
+        self._mirroring = False
