@@ -46,7 +46,7 @@ def main() -> None:
     report("Leakage, the switch", lab, partial(setattr, lab.switch, "index"), [1, 0, 1])
     presses("Leakage, another split", lab, "Another split")
     lab = labs.missingness(X, y)
-    presses("Missingness, one more split", lab, "One more split")
+    presses("Missingness, one more split", lab, "More splits")
 
     def reveal(control: Any, value: Any) -> None:
         control.value = value
@@ -57,7 +57,7 @@ def main() -> None:
     presses("Missingness, the whole curve", labs.missingness(X, y), "Whole curve", times=1)
     clicks("Foldness explorer, an S", labs.foldness_explorer(), ["S=2", "S=8", "S=16"])
     lab = labs.workbench("horse-colic")
-    presses("Workbench, the first fit", lab, "Fit", times=1)
+    clicks("Workbench, the first fit", lab, ["page:Model"])
     choose = partial(setattr, lab.controls.variant, "value")
     report(
         "Workbench, a routine", lab, choose, ["ignore", "common", "fraction", "random", "anyvalue"]

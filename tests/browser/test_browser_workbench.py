@@ -1,5 +1,8 @@
+import nbformat
 import pandas as pd
-from file_writers import separated
+import pytest
+from file_writers import separated, workbook
+from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 from screens import IN_JUPYTER, faults
 
@@ -24,7 +27,7 @@ def test_from_an_upload_to_an_explained_row_and_its_python(lab):
     expect.set_options(timeout=30_000)
     lab.run("import learnkit as lk\nbench = lk.labs.workbench('weather-nominal')\nbench")
     bench = lab.output(0)
-    title, alert = bench.locator(".lk-heading").first, bench.locator(".lk-said").first
+    title, alert = bench.locator(".lk-panel-head").first, bench.locator(".lk-said").first
 
     def page(name):
         bench.locator(f'[data-click="page:{name}"]').click()
@@ -36,23 +39,24 @@ def test_from_an_upload_to_an_explained_row_and_its_python(lab):
     upload(lab, "big.csv", b"x,y\n" + b"1234567,a\n" * 1_100_000)
     expect(alert).to_contain_text("big.csv is past the upload limit of 10 MB")
     upload(lab, "first.csv", b"x,y\n1,a\n2,b\n")
-    expect(title).to_contain_text("first.csv2 rows")
+    expect(title).to_contain_text("first.csv2 × 1 cells")
     upload(lab, "second.csv", separated(ROWS, ";").encode("cp1252"))
-    expect(title).to_contain_text("second.csv7 rows")  # zone is the class, and one row lacks it
-    expect(bench.locator('[data-click="do:back"]')).to_have_text("Back to first.csv")
+    expect(title).to_contain_text("second.csv7 × 2")  # zone is the class, and one row lacks it
+    expect(bench.locator('[data-click="back"]')).to_have_text("Back to first.csv")
 
     bench.get_by_label("Class", exact=True).select_option(CLASS)
-    expect(title).to_contain_text(f"8 rows · 2 attributes · 13% unknown · class: {CLASS}")
+    expect(title).to_contain_text("8 × 2 cells, 13% unknown")
     expect(bench.locator('[data-column="1"]')).to_contain_text(SIZE)
     expect(bench.locator('[data-column="1"]')).to_contain_text("0.5 to 8.5")
-    expect(page("Unknowns")).to_contain_text("6 rows of 8 are complete")
+    expect(page("Unknowns")).to_contain_text("Complete rows: 6 of 8")
 
     bench.get_by_label("Routine").select_option("fraction")
-    bench.get_by_role("button", name="Fit", exact=True).click()
-    expect(bench.locator('[data-page="Model"]')).to_contain_text(f"{SIZE} <= 5")
+    bench.get_by_label("Prune").uncheck()
+    expect(page("Model")).to_contain_text(f"{SIZE} <= 5")
 
     upload(lab, "ragged.csv", b"x,y\n1,a\n2\n")
-    expect(alert).to_contain_text("ragged.csv: Line 3 has 1 cell")
+    expect(bench.locator(".lk-doubts")).to_contain_text("Line 3 has 1 cell")
+    bench.get_by_text("Back to second.csv").click()
     expect(bench.get_by_label("Data", exact=True)).to_have_value("second.csv (upload 2)")
     expect(bench.get_by_label("Routine")).to_have_value("fraction")
 
@@ -63,7 +67,7 @@ def test_from_an_upload_to_an_explained_row_and_its_python(lab):
     explained = page("Explain")
     bench.get_by_label("Row", exact=True).fill("9")
     bench.get_by_label("Row", exact=True).press("Enter")
-    expect(explained).to_contain_text("Row 9 of the file has the class =large")
+    expect(explained).to_contain_text("Row 9 of second.csv has the class =large")
     expect(explained).to_contain_text(f"{SIZE} is unknown: routine Fraction")
 
     page("Python").locator(".lk-copy").click()
@@ -73,39 +77,61 @@ def test_from_an_upload_to_an_explained_row_and_its_python(lab):
     expect(lab.output(1)).to_have_text("(True, (8, 2), 'Fraction')")
 
 
-def test_from_two_files_to_the_downloads(lab):
-    expect.set_options(timeout=30_000)
+def test_from_a_workbook_to_the_downloads_and_on_the_next_day_to_predictions(lab, offline_page):
+    expect.set_options(timeout=60_000)
     X, y = lk.load("horse-colic")
     table = X.assign(**{y.name: y})
-    lab.run("import learnkit as lk\nlk.labs.workbench('weather-nominal')")
+    rows = table.astype(object).where(table.notna(), None).to_numpy().tolist()
+    names = ["horse", *table]
+    rows = [[f"H{n}", *row] for n, row in enumerate(rows)]
+    book = workbook(Old=[names, *rows[:300]], June=[names, *rows[300:]])
     bench = lab.output(0)
 
-    def download(name):
+    def page(name):
+        bench.locator(f'[data-click="page:{name}"]').click()
+        bench.locator(f'[data-page="{name}"]').wait_for(state="attached")
+
+    def download(thing):
         with lab.page.expect_download() as started:
-            bench.get_by_role("button", name=f"Download the {name}").click()
-        return started.value
+            bench.get_by_role("button", name=f"Download the {thing}").click()
+        path = lab.folder.parent / started.value.suggested_filename
+        started.value.save_as(path)
+        return path
 
-    upload(lab, "horses.csv", table[:300].to_csv(index=False).encode())
-    expect(bench.locator(".lk-heading").first).to_contain_text("horses.csv300 rows")
-    bench.locator('[data-click="page:Model"]').focus()
-    lab.page.keyboard.press("Enter")
-    bench.get_by_label("Prune").check()
-    expect(bench.locator('[data-page="Model"]')).to_contain_text("the first that fires decides")
-    expect(bench.locator(".lk-matrix")).to_contain_text("recall")
+    def predict_june():
+        expect(bench).to_contain_text("is ready")
+        upload(lab, "horses.xlsx", book, "Upload new cases")
+        expect(bench).to_contain_text("Choose one of 'Old', 'June'")
+        bench.get_by_label("Sheet").select_option("June")
+        expect(bench).to_contain_text("horses.xlsx: 68 rows")
+        return pd.read_csv(download("predictions"))
 
-    bench.locator('[data-click="page:Predict"]').click()
-    upload(lab, "june.csv", table[300:].to_csv(index=False).encode(), "Upload new cases")
-    expect(bench).to_contain_text("june.csv: 68 rows")
-    predictions, model = download("predictions"), download("model")
-    assert predictions.suggested_filename == "june-predictions.csv"
-    rules = lk.CN4(prune=True).fit(X[:300], y[:300])
-    written = pd.read_csv(predictions.path())
-    assert written["prediction"].tolist() == rules.predict(X[300:]).tolist()
-    assert list(written)[:-3] == list(table)
-    assert str(lk.load_model(model.path())) == str(rules)
+    lab.run("import learnkit as lk\nlk.labs.workbench('weather-nominal')")
+    upload(lab, "horses.xlsx", book)
+    bench.get_by_text("horses.xlsx300").wait_for()
+    bench.locator('[data-click="kind:0:ignore"]').click()
+    page("Report")
+    assessment = lk.assess(lk.CN4(prune=True), *lk.read(book, ignore="horse"))
+    offline_page.goto(download("report").as_uri())
+    expect(offline_page.locator("main")).to_contain_text(f"right {assessment.accuracy:.0%}")
+    model = download("model")
 
-    for page in ("Predict", "Inspect", "Model", "Columns"):
-        bench.locator(f'[data-click="page:{page}"]').click()
-        bench.locator(f'[data-page="{page}"]').wait_for()
+    page("Predict")
+    today = predict_june()
+    cases, _ = lk.read(book, like=assessment.model, sheet="June")
+    assert today["horse"][0] == "H300"
+    assert today["prediction"].tolist() == assessment.model.predict(cases).tolist()
+    chances = assessment.chances(cases).to_numpy()
+    assert today["probability"].to_numpy() == pytest.approx(chances.max(axis=1), abs=1e-4)
+    for name in ("Predict", "Explain", "Inspect", "Report", "Model", "Columns"):
+        page(name)
         for screen in IN_JUPYTER[:3]:
-            assert faults(bench, screen) == [], (page, screen)
+            assert faults(bench, screen) == [], (name, screen)
+
+    notebook = lab.folder.parent / "next-day.ipynb"
+    cell = new_code_cell("import learnkit as lk\nlk.labs.workbench()")
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(new_notebook(cells=[cell], metadata=kernel), notebook)
+    lab.open(notebook)  # in a new kernel
+    upload(lab, model.name, model.read_bytes())
+    pd.testing.assert_frame_equal(predict_june(), today)

@@ -1,3 +1,5 @@
+"""The workbench, driven through its controls and its clicks, without a browser."""
+
 import html
 import io
 import re
@@ -11,9 +13,10 @@ from file_writers import separated, workbook
 from pandas.testing import assert_frame_equal
 
 import learnkit as lk
-from learnkit.labs.workbench_lab.pages import PAGES
-from learnkit.labs.workbench_lab.pictures import beaten
-from learnkit.labs.workbench_lab.transfer import File
+from learnkit.cli import main
+from learnkit.labs.workbench_lab.comparison import beaten
+from learnkit.labs.workbench_lab.desk import PAGES
+from learnkit.labs.workbench_lab.transfer import Sent
 from learnkit.rules import ROUTINES
 
 FAMILIES = ["Rules", "Tree", pytest.param("Combiner", marks=pytest.mark.slow)]
@@ -35,24 +38,48 @@ def bench():
     return lk.labs.workbench("weather-numeric")
 
 
-def upload(bench, name, data, button="upload"):
-    data = data.encode() if isinstance(data, str) else data
-    getattr(bench.controls, button).value = File(name, data)
+def upload(bench, name, data):
+    bench.controls.upload.value = Sent(name, data.encode() if isinstance(data, str) else data)
 
 
-def click(bench, value):
-    bench.run(lambda: bench.click(value))
+def give_cases(bench, name, data):
+    click(bench, "page:Predict")
+    upload(bench, name, data)
+
+
+def click(lab, *values):
+    for value in values:
+        lab.run(lambda value=value: lab.click(value))
+
+
+def press(bench, text):
+    """Click what the picture offers under these words."""
+    click(bench, re.search(f'data-click="([^"]*)">{text}', bench.frame.html)[1])
 
 
 def words(markup):
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", str(markup))).split())
 
 
+def shown(bench):
+    return words(bench.frame.html)
+
+
+def downloads(bench, *things):
+    files = {}
+    bench.controls.upload.download = files.__setitem__
+    click(bench, *(f"download:{thing}" for thing in things))
+    return files
+
+
 def run_python(bench):
-    names = {}
-    exec(bench.python(), names)
+    model, names = bench.model, {}
+    code = bench.python()
+    assert re.findall("import.*", code) == ["import learnkit as lk"]
+    assert set(re.findall(r"\blk\.(\w+)", code)) <= set(lk.__all__)
+    exec(code, names)
     assert_frame_equal(names["X"], bench.X)
-    assert str(names["model"]) == str(bench.model)
+    assert str(names["model"]) == str(model)
     return names
 
 
@@ -61,28 +88,29 @@ def test_hostile_names_stay_text_and_the_python_gives_the_same_model(bench, fami
     upload(bench, "../<b>mine.csv", separated(HOSTILE, ";"))
     bench.controls.target.value = "</script>$x_1$"
     bench.controls.unknown.value = "-9; none"
-    click(bench, "kind:0:symbolic")
-    click(bench, "kind:4:ignore")
+    click(bench, "kind:0:symbolic", "kind:4:ignore")
     bench.controls.family.value = family
     assert bench.X.dtypes.map(lambda kind: kind.kind).tolist() == ["O", "O", "f"]
     assert bench.X.isna().sum().tolist() == [0, 1, 2]
-    upload(bench, "<i>new.csv", separated(HOSTILE, ";"), "cases_upload")
+    give_cases(bench, "<i>new.csv", separated(HOSTILE, ";"))
     for page in PAGES:
         click(bench, f"page:{page}")
         assert bench.frame.message == ""
         assert f'data-page="{page}"' in bench.frame.html
-        shown = "".join(getattr(child, "html", "") for child in bench.children)
-        assert "&lt;/script&gt;" in shown or page not in ("Columns", "Model", "Explain", "Python")
-        assert not re.search("<(img|i|u|/script)[ >]|<b>mine", shown)
+        below = [getattr(child, "frame", child).html for child in bench.children[3:]]
+        markup = "".join([bench.frame.html, *below])
+        no_drawing = page in ("Compare", "Steps") or (page == "Inspect" and family != "Rules")
+        assert no_drawing or markup.count("data-main") == 1, page
+        assert "&lt;/script&gt;" in markup or page not in ("Columns", "Model", "Explain", "Python")
+        assert not re.search("<(img|i|u|/script)[ >]|<b>mine", markup)
     run_python(bench)
-    assert sorted(path.name for path in Path().rglob("*.csv")) == ["__b_mine.csv", "_i_new.csv"]
+    assert sorted(path.name for path in Path().rglob("*.csv")) == ["_b_mine.csv", "_i_new.csv"]
 
 
 def test_the_python_follows_changes_to_a_bundled_set_and_a_path(folder):
     bench = lk.labs.workbench("breast-cancer")
     assert_frame_equal(bench.X, lk.load("breast-cancer")[0])
-    bench.controls.family.value, bench.controls.prune.value = "Tree", True
-    bench.controls.target.value = "breast"
+    bench.controls.family.value, bench.controls.target.value = "Tree", "breast"
     assert bench.model.get_params() == lk.DecisionTree(prune=True).get_params()
     run_python(bench)
     (folder / "uci.data").write_text("1 p a\n2 q b\n")
@@ -91,23 +119,51 @@ def test_the_python_follows_changes_to_a_bundled_set_and_a_path(folder):
     run_python(bench)
 
 
+def test_the_downloads_are_the_files_of_the_command_line(folder):
+    X, y = lk.load("labor")
+    X.assign(verdict=y)[:45].to_csv("mine.csv", index=False)
+    X[45:].to_csv("new.csv", index_label="id")
+    command = "fit mine.csv --save model.json --html report.html --predict new.csv -o out.csv"
+    main(command.split())
+    bench = lk.labs.workbench("mine.csv")
+    give_cases(bench, "new.csv", Path("new.csv").read_bytes())
+    assert downloads(bench, "predictions", "model", "report") == {
+        "new-predictions.csv": Path("out.csv").read_bytes(),
+        "mine-model.json": Path("model.json").read_bytes(),
+        "mine-report.html": Path("report.html").read_bytes(),
+    }
+    first = pd.read_csv("out.csv").iloc[0]
+    assert f"2 · 45 ● {first['prediction']} {first['probability']:.0%}" in shown(bench)
+    run_python(bench)
+    assert Path("mine-report.html").read_bytes() == Path("report.html").read_bytes()
+
+
 def test_the_comparison_agrees_with_its_python(capsys):
     bench = lk.labs.workbench("weather-nominal")
-    click(bench, "page:Compare")
-    click(bench, "do:compare")
-    run_python(bench)
-    printed = re.findall(r"^(\d+\.\d%) ", capsys.readouterr().out, re.MULTILINE)
+    click(bench, "page:Compare", "compare")
     rows = dict(re.findall(r'data-click="rival:(\d+)".*?(\d+\.\d%)', bench.frame.html))
+    run_python(bench)
+    printed = re.findall(r"\) Accuracy on unseen rows: (\S+)", capsys.readouterr().out)
     assert [rows[str(n)] for n in range(len(ROUTINES) + 3)] == printed
-    assert "Always the most common class 64.3% 50.0%" in words(bench.frame.html)
-    assert f"Rules: missing {len(bench.model.rules_)} rules" in words(bench.frame.html)
-    assert "Tree: rff 8 nodes" in words(bench.frame.html)
+    assert "Always the most common class 64.3% 50.0%" in shown(bench)
+    assert "Tree: rff, unpruned 8 nodes" in shown(bench)
     click(bench, f"rival:{len(ROUTINES) + 2}")
-    assert (bench.controls.family.value, bench.controls.prune.value) == ("Tree", True)
+    assert (bench.controls.family.value, bench.controls.prune.value) == ("Tree", False)
+
+
+@pytest.mark.parametrize("balanced", [False, True])
+@pytest.mark.parametrize("noise", [False, True])
+def test_there_is_a_winner_only_clearly_above_the_baseline(bench, noise, balanced):
+    rng = np.random.default_rng(0)
+    rows = [[a, b, c if noise else a] for a, b, c in rng.choice(["p", "q"], (40, 3))]
+    upload(bench, "mine.csv", separated([["a", "b", "y"], *rows], ","))
+    bench.controls.balanced.value = balanced
+    click(bench, "page:Compare", "compare")
+    assert (">best<" not in bench.frame.html) == ("none is the best" in shown(bench)) == noise
 
 
 def test_a_learner_is_worse_only_past_a_sign_test():
-    best = np.ones(50, bool)
+    best = np.ones(50)
     # Losing 5 of 5 has the chance 2/32, and 6 of 6 has 2/64.
     assert [beaten(np.arange(50) >= n, best) for n in (0, 5, 6)] == [0, 0, 1]
 
@@ -117,7 +173,7 @@ def test_a_second_upload_replaces_the_first_and_overwrites_no_file(bench):
     for text in ("x,y\n1,a\n2,b", "z,y\np,c\nq,d\nr,d"):
         upload(bench, "mine.csv", text)
         codes.append(bench.python())
-    assert "mine.csv 3 rows" in words(bench.frame.html) and list(bench.X) == ["z"]
+    assert "mine.csv 3 × 1 cells" in words(bench.frame.html) and list(bench.X) == ["z"]
     for code, rows in zip(codes, (2, 3), strict=True):
         exec(code, names := {})
         assert len(names["X"]) == rows
@@ -126,36 +182,40 @@ def test_a_second_upload_replaces_the_first_and_overwrites_no_file(bench):
 @pytest.mark.parametrize(
     ("act", "cause"),
     [
-        (lambda b: upload(b, "bad.csv", "x,y\n1,a\n2"), "bad.csv: Line 3 has 1 cell"),
-        (lambda b: upload(b, "none.csv", ""), "none.csv: The file is empty"),
         (lambda b: setattr(b.controls.path, "value", "gone.csv"), "No such file"),
-        (lambda b: setattr(b.controls.unknown, "value", "TRUE; FALSE"), "'windy' is empty"),
+        (lambda b: upload(b, "notes.json", "{}"), "not a learnkit model"),
+        (lambda b: click(b, "kind:4:ignore"), "has no attribute"),
     ],
 )
 def test_an_error_is_shown_and_leaves_the_choices(bench, act, cause):
     bench.controls.target.value, bench.controls.variant.value = "windy", "fraction"
-    click(bench, "page:Model")
+    click(bench, "kind:0:ignore", "kind:1:ignore", "kind:2:ignore")
     before = bench.frame.html, bench.python()
     act(bench)
     assert cause in words(bench.frame.message)
     assert (bench.frame.html, bench.python()) == before
     controls = bench.controls
     assert (controls.target.value, controls.variant.value) == ("windy", "fraction")
-    assert (controls.source.label, controls.unknown.value) == ("weather-numeric", "")
+    assert controls.source.value == "weather-numeric"
 
 
 @pytest.mark.parametrize(
-    ("data", "offer", "columns"),
+    ("data", "control", "value", "columns"),
     [
-        (lambda: "1,1,a\n2,3,b", "with no row of names", ["x0", "x1"]),
-        (lambda: workbook(Cover=[], Data=[["x", "y"], [1, "a"]]), "sheet Data", ["x"]),
-        (lambda: "あ,y\n、,a\n".encode("shift_jis"), "encoding shift_jis", ["あ"]),
+        (lambda: "1,1,a\n", "header", False, ["x0", "x1"]),
+        (lambda: workbook(Cover=[], Data=[["x", "y"], [1, "a"]]), "sheet", "Data", ["x"]),
+        (lambda: "あ,y\n、,a\n".encode("shift_jis"), "encoding", "shift_jis", ["あ"]),
+        (lambda: "x,y,notes\n1,a,\n2,b,\n", "target", "y", ["x", "notes"]),
     ],
 )
-def test_a_refused_file_comes_with_ways_to_read_it(bench, data, offer, columns):
+def test_a_refused_file_is_mended_by_the_usual_controls(bench, data, control, value, columns):
     upload(bench, "mine", data())
-    click(bench, re.search(f'"(offer:\\d+)">{offer}<', bench.frame.html)[1])
-    assert list(bench.X) == columns and "offer:" not in bench.frame.html
+    for page in reversed(PAGES):
+        click(bench, f"page:{page}")
+        assert "lk-doubts" in bench.frame.html and not bench.frame.message
+    assert getattr(bench.controls, control).layout.display is None
+    getattr(bench.controls, control).value = value
+    assert list(bench.X) == columns
     run_python(bench)
 
 
@@ -168,22 +228,14 @@ def test_warnings_stay_and_a_continuous_class_asks_for_another(bench):
 
 
 def test_a_large_table_is_fitted_only_on_request():
-    bench = lk.labs.workbench("chess")
+    X, y = lk.load("chess")
+    X.assign(y=y)[::3].to_csv("mine.csv", index=False)
+    bench = lk.labs.workbench("mine.csv")
     bench.controls.family.value = "Tree"
     click(bench, "page:Explain")
-    assert "takes a while" in bench.frame.html
-    click(bench, "do:fit")
-    assert "Row 2 of the file has the class won" in words(bench.frame.html)
-
-
-def test_the_decimal_mark_stays_named_when_other_choices_change(bench):
-    upload(bench, "sizes.csv", "size;class\n1,5;a\n2,5;b\n-9;a\n3,5;b\n")
-    bench.controls.unknown.value = "-9"
-    assert bench.controls.decimal.label == "as found"
-    bench.controls.decimal.label = "comma"
-    bench.controls.decimal.label = "as found"
-    bench.controls.unknown.value = ""
-    assert bench.controls.decimal.label == "as found"
+    assert "not fitted yet" in bench.frame.html
+    press(bench, "Fit")
+    assert "Row 2 of mine.csv has the class won" in shown(bench)
 
 
 PUPILS = [
@@ -214,17 +266,20 @@ def assert_choices(bench, names=("size", "hours", "room", "passed")):
 
 def test_an_order_given_by_clicks_is_tested_by_bounds(bench):
     choose_all(bench)
+    bench.controls.prune.value = False
     assert "size <= S" in str(bench.model)
     assert "order={'size': ['S', 'M', 'L']}" in bench.python()
     run_python(bench)
 
 
-def test_choices_last_through_a_mended_file(bench):
+def test_choices_pass_on_to_a_mended_file_by_name_and_can_be_dropped(bench):
     choose_all(bench)
     upload(bench, "pupils (1).csv", separated([*PUPILS, ["p", "XL", 1, "no", 1]], ";"))
     assert_choices(bench)
-    assert "13 rows" in words(bench.frame.html)
-    assert "new values, 'XL'. They stand last in its order" in words(bench.frame.html)
+    assert "new values, 'XL'. They stand last" in shown(bench)
+    assert "passed on: target passed, unknown -9, name ignore, room symbolic, size" in shown(bench)
+    press(bench, "Drop all choices")
+    assert bench.y.name == "room" and "passed on" not in shown(bench)
 
 
 def test_choices_last_through_other_sheets(bench):
@@ -240,15 +295,17 @@ def test_choices_last_through_other_sheets(bench):
     assert len(bench.X) == 1
     bench.controls.sheet.value = "May"
     assert_choices(bench)
+    bench.controls.sheet.value = "June"
+    upload(bench, "pupils.xlsx", workbook(May=PUPILS, June=PUPILS[:10]))
+    assert len(bench.X) == 9
 
 
-def test_choices_keep_their_columns_when_the_header_is_toggled(bench):
+def test_choices_wait_while_the_header_is_switched_off(bench):
     choose_all(bench)
     bench.controls.header.value = False
-    assert (*bench.X, bench.y.name) == ("x1", "x2", "x4", "x3") and bench.X["x1"].cat.ordered
+    assert bench.y.name == "x4"
     bench.controls.header.value = True
     assert_choices(bench)
-    assert list(bench.X["size"].cat.categories) == ["S", "M", "L"]
 
 
 @pytest.mark.parametrize("name", ["pupils.csv", "shopping.csv"])
@@ -257,7 +314,7 @@ def test_one_can_go_back_from_a_wrong_file_that_parses(bench, name):
     upload(bench, name, "item,shop\n-9,a\n2,b")
     assert bench.X["item"].tolist() == [-9, 2]  # the marker belongs to the other table
     assert "Back to pupils.csv" in words(bench.frame.html)
-    click(bench, "do:back")
+    click(bench, "back")
     assert_choices(bench)
     bench.controls.source.label = f"{name} (upload 2)"
     upload(bench, "mended.csv", separated(PUPILS, ","))
@@ -274,29 +331,21 @@ def test_an_encoding_lasts_only_while_the_file_needs_it(bench):
         assert bench.X["город"].tolist() == ["Тверь", "Омск"]
 
 
-def test_fit_reads_a_path_as_it_is_now(folder):
+def test_a_path_is_read_as_it_is_now_and_a_renamed_file_stays_in_memory(folder):
     (folder / "mine.csv").write_text("x,y,z\n1,a,p\n2,b,p\n")
     bench = lk.labs.workbench("mine.csv")
-    bench.controls.target.value = "y"
+    bench.controls.target.value, bench.controls.prune.value = "y", False
     (folder / "mine.csv").write_text("x,y,z\n1,a,p\n2,b,p\n9,c,p\n")
-    click(bench, "do:model")
+    click(bench, "page:Model")
     assert "mine.csv has changed" in words(bench.frame.message)
-    assert "x > 5.5" in words(bench.frame.html) and list(bench.model.classes_) == ["a", "b", "c"]
-    run_python(bench)
-
-
-def test_a_sheet_whose_last_column_is_empty_opens_and_asks_for_the_class(bench):
-    blank = [["x", "y", "notes"], [1, "a", None], [2, "b", None]]
-    upload(bench, "mine.xlsx", workbook(Full=[["x", "notes"], [1, "a"], [2, "b"]], Blank=blank))
-    bench.controls.target.value = "x"
-    bench.controls.target.value = "notes"
-    bench.controls.sheet.value = "Blank"
-    assert (bench.controls.sheet.value, bench.frame.message, bench.y) == ("Blank", "", None)
-    for page in PAGES[2:] + PAGES[:1]:
+    assert "x > 5.5" in str(bench.model) and list(bench.model.classes_) == ["a", "b", "c"]
+    assert "lk.read('mine.csv'" in bench.python()
+    (folder / "mine.csv").rename("other.csv")
+    for page in PAGES:
         click(bench, f"page:{page}")
-        assert "Choose the class in the list “Class”" in words(bench.frame.html)
-    bench.controls.target.value = "y"
-    assert bench.y.tolist() == ["a", "b"]
+        assert f'data-page="{page}"' in bench.frame.html and not bench.frame.message
+    assert list(downloads(bench, "model")) == ["mine-model.json"]
+    run_python(bench)
 
 
 def test_a_class_of_grades_can_be_read_as_symbols(bench):
@@ -312,10 +361,10 @@ def test_a_row_is_explained_under_its_number_in_the_file_and_its_name(bench):
     upload(bench, "mine.csv", "Title\nname,x,y\nAda,1,a\nBo,2,\n\nCy,3,\nDi,4,b\nEd,5,b\n")
     click(bench, "kind:0:ignore")
     click(bench, "page:Explain")
-    assert "Row 3 of the file (name = Ada) has the class a" in words(bench.frame.html)
+    assert "Row 3 · Ada of mine.csv has the class a" in words(bench.frame.html)
     bench.controls.row.value = 4  # which has no class
-    assert bench.controls.row.value == 7 and "X.iloc[1]" in bench.python()
-    assert "Row 7 of the file (name = Di) has the class b" in words(bench.frame.html)
+    assert bench.controls.row.value == 7 and "X.iloc[[1]]" in bench.python()
+    assert "Row 7 · Di of mine.csv has the class b" in words(bench.frame.html)
     bench.controls.row.value = 6
     assert bench.controls.row.value == 3
 
@@ -332,9 +381,9 @@ def test_messages_name_controls_and_each_control_answers(bench):
     assert "warning" not in bench.frame.html
     run_python(bench)
     bench.controls.unknown.value = "a; b"
-    assert "name it in the list “Class”" in words(bench.frame.message)
+    assert "name it in the list “Class”" in shown(bench)
     upload(bench, "twins.csv", "1,1,a\n2,3,b")
-    assert "read it with a button below" in words(bench.frame.message)
+    assert "“no” in the list “Names”" in shown(bench)
 
 
 def test_an_ignored_column_counts_all_its_values(bench):
@@ -346,13 +395,13 @@ def test_an_ignored_column_counts_all_its_values(bench):
 
 
 @pytest.mark.slow
-def test_the_offered_comparison_warns_once(bench):
+def test_the_offered_comparison_warns_of_nothing_new(bench):
     rows = [[f"name {n}", n % 3, n % 2] for n in range(40)]
     upload(bench, "mine.csv", separated([["id", "x", "y"], *rows], ","))
-    click(bench, "do:compare")
+    click(bench, "compare")
     with warnings.catch_warnings(record=True, action="always") as caught:
         run_python(bench)
-    assert len(caught) == 1 and "'id'" in str(caught[0].message)
+    assert {str(warning.message)[:11] for warning in caught} == {"Column 'id'"}
 
 
 @pytest.mark.slow
@@ -363,73 +412,171 @@ def test_a_routine_of_the_registry_is_offered(bench, monkeypatch):
     click(bench, "page:Compare")
     bench.controls.variant.value = "mine"
     assert isinstance(bench.model.routine_, Mine)
-    click(bench, "do:compare")
+    click(bench, "compare")
     assert "Rules: mine" in bench.frame.html
 
 
 @pytest.mark.slow
-def test_a_model_that_misses_a_rare_class_says_so_and_class_weights_find_it(bench, capsys):
+def test_a_model_that_misses_a_rare_class_says_so_and_class_weights_find_it(bench):
     # Of the 100 rows at risk 20 go bad, and none of the other 200.
     rows = [["risk" if n < 100 else "safe", "bad" if n < 20 else "good"] for n in range(300)]
     upload(bench, "loans.csv", separated([["kind", "loan"], *rows], ","))
-    bench.controls.prune.value = True
-    click(bench, "do:model")
-    said = words(bench.frame.html)
+    click(bench, "page:Model")
+    said = shown(bench)
     assert "never predicts 'bad'. To make rare classes count as much, use the box “Balance" in said
-    assert "does not beat the baseline: its accuracy is 93.3%" in said
-    assert "bad 0 20 0% ■ good 0 280 100% precision – 93%" in said
     bench.controls.balanced.value = True
-    said = words(bench.frame.html)
-    assert "bad 20 0 100% ■ good 80 200 71% precision 20% 100%" in said and "never" not in said
+    assert "never predicts" not in shown(bench)
     run_python(bench)
-    assert re.search(r"good +80 +200", capsys.readouterr().out)
-    click(bench, "page:Compare")
-    click(bench, "do:compare")
-    assert "The best learner finds 85.7% of the rows of a class" in words(bench.frame.html)
+    click(bench, "page:Compare", "compare")
+    assert "The highest balanced accuracy on unseen rows is 85.7%" in shown(bench)
 
 
-def downloads(bench, monkeypatch):
-    files = {}
-    monkeypatch.setattr(bench.controls.upload, "download", files.__setitem__)
-    click(bench, "download:predictions")
-    click(bench, "download:model")
-    return files
+NEW = "room,hours,size,name\n1,-9,S,Al\n2,4,L,=Bo\n"
+
+
+def predicted(bench):
+    [data] = downloads(bench, "predictions").values()
+    return pd.read_csv(io.BytesIO(data), sep=None, engine="python", encoding="utf-8-sig")
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-def test_a_second_file_is_classified_and_downloaded_with_the_model(bench, family, monkeypatch):
+def test_a_downloaded_model_predicts_alike_in_another_workbench(bench, family):
     choose_all(bench)
-    bench.controls.family.value = family
-    upload(bench, "new.csv", "room,hours,size,name\n1,-9,S,Al\n2,4,L,=Bo\n", "cases_upload")
-    upload(bench, "wrong.csv", "a,b\n1,2\n", "cases_upload")
-    assert "wrong.csv: The file of new cases lacks" in words(bench.frame.message)
-    files = downloads(bench, monkeypatch)
-    table = pd.read_csv(io.BytesIO(files["new-predictions.csv"]))
+    bench.controls.family.value, bench.controls.prune.value = family, False
+    give_cases(bench, "new.csv", NEW)
+    table = predicted(bench)
     assert table[["name", "prediction"]].to_numpy().tolist() == [["Al", "no"], ["'=Bo", "yes"]]
+    [(name, model)] = downloads(bench, "model").items()
     names = run_python(bench)
-    assert names["X_new"]["hours"].isna().tolist() == [True, False]
-    assert names["predicted_new"]["reason"].tolist() == table["reason"].tolist()
-    assert Path("pupils-model.json").read_bytes() == files["pupils-model.json"]
+    assert names["cases"]["hours"].isna().tolist() == [True, False]
+    assert names["predicted"]["reason"].tolist() == table["reason"].tolist()
+    assert Path(name).read_bytes() == model
+
+    uploaded = lk.labs.workbench("weather-nominal")
+    upload(uploaded, name, model)
+    for later in (uploaded, lk.labs.workbench(name)):
+        give_cases(later, "new.csv", NEW)
+        assert_frame_equal(predicted(later), table)
+        for page in later.desk.pages:
+            click(later, f"page:{page}")
+            assert "data-main" in later.frame.html and not later.frame.message
+        exec(later.python(), names := {})
+        assert names["predicted"]["probability"].round(4).tolist() == list(table["probability"])
 
 
-def test_an_edit_reaches_the_predictions_the_model_and_the_python(bench, monkeypatch):
+def test_new_cases_have_their_own_sheet_encoding_and_unknowns(bench):
+    book = workbook(May=PUPILS, June=[["size", "hours", "room"], ["S", "n/k", 1]])
+    choose_all(bench, "pupils.xlsx", book)
+    give_cases(bench, "pupils.xlsx", book)
+    assert "Choose one of 'May', 'June' in the list “Sheet”" in shown(bench)
+    bench.controls.sheet.value, bench.controls.unknown.value = "June", "n/k"
+    assert "pupils.xlsx: 1 row" in shown(bench) and "lk-doubts" not in bench.frame.html
+    assert len(run_python(bench)["cases"]) == 1
+    upload(bench, "new.csv", NEW.replace("Al", "Тверь").encode("cp1251"))
+    bench.controls.encoding.value = "cp1251"
+    assert predicted(bench)["name"][0] == "Тверь" and "2 · Тверь" in shown(bench)
+    assert_choices(bench)
+    click(bench, "page:Columns")
+    assert (bench.controls.sheet.value, bench.controls.unknown.value) == ("May", "-9")
+
+
+def test_new_cases_belong_to_their_training_file_and_can_be_removed(bench):
     choose_all(bench)
+    give_cases(bench, "wrong.csv", "a,b\n1,2\n")
+    assert "The file of new cases lacks" in shown(bench)
+    upload(bench, "new.csv", NEW)
+    bench.controls.source.value = "weather-nominal"
+    for page in PAGES:
+        click(bench, f"page:{page}")
+        assert "new.csv" not in bench.frame.html
+    click(bench, "back", "page:Predict")
+    press(bench, "Remove new.csv")
+    assert "new.csv" not in bench.frame.html + bench.python()
+
+
+def test_a_class_of_the_new_cases_that_is_spelled_otherwise_is_named(bench):
+    upload(bench, "mine.csv", "x,y\n" + "p,ja\nq,nein\n" * 5)
+    give_cases(bench, "new.csv", "x,y\np,Ja\nq,Nein\n")
+    assert re.search("lk-doubts.*Ja", bench.frame.html)
+
+
+def test_every_new_case_can_be_reached_and_says_what_to_find_out(bench):
+    upload(bench, "mine.csv", "x,y\n" + "".join(f"{n % 20},{n % 20 > 6}\n" for n in range(60)))
+    give_cases(bench, "new.csv", "who,x\n" + "".join(f"w{n},?\n" for n in range(90)))
+    press(bench, "Last")
+    assert re.search(r"91 · w89 \S+ \w+ \d+% x ", shown(bench))
+    click(bench, "explain:89")
+    assert "Row 91 · w89 of new.csv" in shown(bench) and "x is unknown" in shown(bench)
+    before = shown(bench)
+    click(bench, html.unescape(re.search('data-click="(cell:[^"]*)"', bench.frame.html)[1]))
+    assert shown(bench) != before and not bench.frame.message
+
+
+def edit(bench):
+    """Move the bound of the first rule, and give the rules as edited."""
+    bench.controls.prune.value = False
     click(bench, "page:Inspect")
-    assert "12 rows of the training file" in words(bench.frame.html)
-    bench.handles.bound.value = "M"
+    bench.children[-1].bound.value = "M"
     assert "size <= M THEN passed = no  [no: 4, yes: 4]" in str(bench.model)
-    click(bench, "use:2")
-    new = "size,hours,room,passed\nM,1,1,yes\nL,1,1,\nS,1,1,no\n"
-    upload(bench, "new.csv", new, "cases_upload")
-    assert "2 rows of new.csv" in words(bench.frame.html) and "(was 100.0%)" in bench.frame.html
-    files = downloads(bench, monkeypatch)
-    assert pd.read_csv(io.BytesIO(files["new-predictions.csv"]))["prediction"][0] == "no"
+    return str(bench.model)
+
+
+def test_an_edit_reaches_the_predictions_the_downloads_and_the_python(bench):
+    choose_all(bench)
+    edit(bench)
+    assert "The rules learned from these rows" in shown(bench)
+    click(bench.children[-1], "use:2")
+    give_cases(bench, "new.csv", "size,hours,room,passed\nM,1,1,yes\nL,1,1,\nS,1,1,no\n")
+    table = predicted(bench)
+    assert table["prediction"][0] == "no" and table["probability"].isna().all()
+    click(bench, "page:Inspect")
+    assert "new cases of new.csv" in shown(bench)
+    assert "(was 100.0%)" in bench.children[-1].frame.html
+    files = downloads(bench, "model", "report")
     run_python(bench)
     assert str(lk.load_model("pupils-model.json")) == str(bench.model)
-    click(bench, "rule:2")
-    click(bench, "do:learned")
-    stepper = bench.children[-1]
-    assert str(stepper.board.trace[stepper.step]).startswith("Rule 2, IF size > S")
+    assert files["pupils-report.html"] == Path("pupils-report.html").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "detour",
+    [
+        lambda b: click(b, "kind:2:numeric", "kind:4:symbolic", "kind:1:order"),
+        lambda b: click(b, "kind:2:ignore", "kind:2:numeric"),
+        lambda b: (upload(b, "wrong.csv", "a,b\n1,2\n"), click(b, "page:Model", "back")),
+        lambda b: (upload(b, "bad.csv", "x,y\n1,a\n2"), click(b, "back")),
+        lambda b: upload(b, "pupils.csv", separated(PUPILS, ",")),
+        lambda b: [setattr(b.controls.family, "value", family) for family in ("Tree", "Rules")],
+    ],
+)
+def test_edits_are_there_after_any_detour(bench, detour):
+    choose_all(bench)
+    edited = edit(bench)
+    detour(bench)
+    assert str(bench.model) == edited and "Back to your edited" not in shown(bench)
+
+
+def test_one_click_brings_back_edits_that_were_made_under_other_choices(bench):
+    choose_all(bench)
+    edited = edit(bench)
+    click(bench, "kind:1:ignore")
+    bench.controls.family.value = "Tree"
+    for n in range(9):  # more files than the list keeps
+        upload(bench, f"{n}.csv", f"a{n},b{n}\n1,2\n")
+    press(bench, "Back to your edited rules of pupils.csv")
+    assert_choices(bench)
+    assert str(bench.model) == edited == bench.children[-1].text
+
+
+def test_with_one_file_rules_are_inspected_on_held_out_rows():
+    bench = lk.labs.workbench("labor")
+    click(bench, "page:Inspect")
+    bench.controls.held.value = True
+    editor, names = bench.children[-1].editor, run_python(bench)
+    lines = sorted(names["held"] + 2)
+    assert editor.rows.index.tolist() == list(map(str, lines)) and len(lines) == 17
+    assert "held out" in shown(bench) and bench.model.treatment_.class_counts.sum() == 40
+    assert editor.returns == names["assessment"].rules["returns"].to_dict()
 
 
 def test_a_mistyped_path_stays_to_be_corrected(bench, folder):
@@ -440,9 +587,7 @@ def test_a_mistyped_path_stays_to_be_corrected(bench, folder):
     assert (bench.controls.path.value, bench.controls.source.label) == ("", "mine.csv")
 
 
-def test_a_clicker_turns_the_pages_and_then_the_selectors(bench):
-    for page in PAGES[1:5]:
+def test_a_clicker_turns_the_pages(bench):
+    for page in (*PAGES[1:], "Python"):
         bench.run(lambda: bench.turn(1))
         assert f'data-page="{page}"' in bench.frame.html
-    bench.run(lambda: bench.turn(1))
-    assert 'data-rule="1" data-stage="2"' in bench.frame.html

@@ -1,43 +1,41 @@
-"""The workbench: from a user's own file to a model, predictions and the same in Python."""
+"""The workbench: from a user's own file to a model, its report and its predictions."""
 
 import os
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+import numpy as np
 from ipywidgets import Widget
 from markupsafe import Markup
 
 from learnkit.core import progress
-from learnkit.core.datasets import catalog
-from learnkit.core.messages import warn, worded
+from learnkit.core.messages import quietly, warn, worded
 from learnkit.core.tracing import trace
 from learnkit.keeping import model_text
-from learnkit.labs.inspector_lab.lab import Handles
+from learnkit.labs.inspector_lab.lab import Inspector
 from learnkit.labs.workbench_lab import pages
-from learnkit.labs.workbench_lab.choices import Choices, Source, heard
 from learnkit.labs.workbench_lab.controls import Controls, spell
-from learnkit.labs.workbench_lab.desk import Desk
-from learnkit.labs.workbench_lab.learners import Trial
-from learnkit.labs.workbench_lab.pages import PAGES
-from learnkit.labs.workbench_lab.script import safe_name
-from learnkit.readers.predictions import predictions_csv
+from learnkit.labs.workbench_lab.desk import OF_MODEL, Desk
+from learnkit.labs.workbench_lab.experiments import Experiment, variants
+from learnkit.labs.workbench_lab.files import File, heard
+from learnkit.labs.workbench_lab.script import download_name, script
+from learnkit.views.kit.export import plain_page
 from learnkit.widgets import Lab, Stepper
-
-QUICK_CELLS = 30_000  # a larger table is fitted only on request
 
 
 def workbench(source: str | os.PathLike[str] = "horse-colic") -> "Workbench":
     """Open the workbench, to try the learners on a file of your own with no Python.
 
     Upload or pick a file, choose its class, check its columns and its pattern of unknowns, and
-    compare learners. Read the model, inspect and edit its rules, step through its learning and
-    explain a row. Classify a second file, download the predictions and the model, and copy the
-    Python that does the same.
+    compare learners. Read how far the model can be trusted, inspect and edit its rules, step
+    through its learning and explain a row. Classify a second file, download the report, the
+    predictions and the model, and copy the Python that does the same.
 
     Parameters
     ----------
     source : str or path
-        The bundled set or the file to open with.
+        The bundled set, the file or the saved model to open with.
 
     Returns
     -------
@@ -51,13 +49,11 @@ def workbench(source: str | os.PathLike[str] = "horse-colic") -> "Workbench":
     import learnkit as lk
     <BLANKLINE>
     X, y = lk.load('weather-nominal')
-    model = lk.CN4(routine='missing').fit(X, y)
+    model = lk.CN4(prune=True).fit(X, y)
     print(model)
-    print(model.explain(X.iloc[0]))
+    print(model.explain(X.iloc[[0]]))
     """
-    name = os.fspath(source)
-    bundled = name in catalog().index
-    return Workbench(Choices.of_set(name) if bundled else Choices.of_file(Source.of_path(name)))
+    return Workbench(File.named(os.fspath(source)))
 
 
 class Workbench(Lab):
@@ -65,195 +61,174 @@ class Workbench(Lab):
 
     title = "Workbench"
     children: tuple[Widget, ...]
-    _stepper: Stepper | None = None
-    _traced: Trial | None = None  # whose steps it shows
+    _below: Any = None  # the experiment or the editor whose widget stands below the page
+    _uploads = 0
 
-    def __init__(self, choices: Choices) -> None:
-        self.desk, self.controls = Desk(choices), Controls()
-        self.handles = Handles(lambda value: self.run(lambda: self.click(value)))
-
-        def button(text: str, value: str) -> Widget:
-            return self.button(text, lambda: self.click(value))
-
-        fit = button("Fit", "do:model")
-        fit.button_style = "primary"
-        downloads = [button(f"Download the {x}", f"download:{x}") for x in ("predictions", "model")]
-        rows = self.controls.rows(fit, downloads, self.handles.row)
+    def __init__(self, file: File) -> None:
+        self.desk, self.controls = Desk(file), Controls()
         self._mirror()
-        super().__init__(*rows)
-        self._fixed = self.children
+        super().__init__(self.controls.first, self.controls.second)
 
     @property
     def X(self) -> Any:
         """The attributes, as read."""
-        return self.desk.data.X
+        return None if self.desk.saved else self.desk.data.X
 
     @property
     def y(self) -> Any:
         """The labels, as read."""
-        return self.desk.data.y
+        return None if self.desk.saved else self.desk.data.y
 
     @property
     def model(self) -> Any:
-        """The chosen learner, fitted, with any edits of its rules."""
+        """The chosen learner, fitted and assessed, with any edits of its rules."""
         self.desk.refresh()
-        return self.desk.trial.in_force
+        self._fit()
+        return self.desk.current.in_force
 
     def python(self) -> str:
         """Code that does the same. It saves an upload, so that the code can read it."""
-        return self.desk.python()
+        return script(self.desk)
 
     def draw(self) -> Markup:
-        return pages.draw(self.desk, stepping=self._traced is self.desk.trial)
+        return pages.draw(self.desk)
 
     def changed(self, control: Widget) -> None:
         if not self._mirroring:
-            self._act(lambda: self._follow(control))
+            self._act(partial(self._follow, self.controls.name_of(control), control.value))
 
     def click(self, value: str) -> None:
-        self._act(lambda: self._click(value))
+        verb, _, what = value.partition(":")
+        slow = {
+            "fit": self._fit,
+            "compare": self._compare,
+            "download": lambda: self._download(what),
+        }
+        self._act(slow.get(verb, partial(self.desk.click, value)))
 
     def turn(self, by: int) -> None:
-        if self.desk.editor:
-            self.click(f"turn:{by}")
-        elif 0 <= (at := PAGES.index(self.desk.page) + by) < len(PAGES):
-            self.click(f"page:{PAGES[at]}")
-
-    def close(self) -> None:
-        self._forget_steps()
-        super().close()
+        names = self.desk.pages
+        self.click(f"page:{names[np.clip(names.index(self.desk.page) + by, 0, len(names) - 1)]}")
 
     def _act(self, action: Callable[[], None]) -> None:
-        """Act. After an error, the controls and the picture go back to the state before it."""
+        """Act, and do the slow work that the page needs. Messages name controls, not options."""
         desk = self.desk
         before = desk.page, desk.recipe
         try:
             with heard() as doubts, progress.watch("", shown=False):  # it has a sign of its own
-                action()
                 desk.refresh()
-                if self.X.size <= QUICK_CELLS:
-                    self._prepare()
+                action()
+                if desk.page in OF_MODEL and desk.quick:
+                    self._fit()
+                self._place_below()
         except BaseException as error:
-            desk.page, desk.recipe = before
+            if before[0] in desk.pages:
+                desk.page, desk.recipe = before
+            self._place_below()
             self.frame.html = str(self.draw())
             if isinstance(error, ValueError):
                 raise ValueError(worded(error, spell)) from None
             raise
         finally:
             self._mirror()
-            shown = desk.page == "Steps" and self._traced is desk.trial
-            self.children = (*self._fixed, *[self._stepper] * shown)
         for doubt in doubts:
             warn(worded(doubt, spell))
 
     def _mirror(self) -> None:
-        desk, controls, self._mirroring = self.desk, self.controls, True
-        try:
-            controls.show_file(desk.data, (choices.source for choices in desk.opened.values()))
-            controls.show_recipe(desk.recipe)
-            controls.row.value = int(desk.data.lines[desk.row])
-            controls.show_page(desk.page if desk.editor or desk.page != "Inspect" else "Model")
-            if desk.editor:
-                self.handles.show(desk.editor)
-        finally:
-            self._mirroring = False
+        desk, self._mirroring = self.desk, True
+        self.controls.show(desk)
+        if lines := self._lines():
+            self.controls.row.value = lines[desk.row]
+        self._mirroring = False
 
-    def _follow(self, control: Widget) -> None:
-        desk, controls, value = self.desk, self.controls, control.value
-        desk.pick = ""
-        if control is controls.source:
-            desk.reopen(value)
-        elif control in (controls.upload, controls.path):
-            self._open(control, desk.open)
-        elif control in (controls.cases_upload, controls.cases_path):
-            self._open(control, desk.open_cases)
-        elif control is controls.row:
-            desk.go_to_line(value)
-        elif control is self.handles.bound and desk.editor:
-            self.handles.follow(desk.editor)
-        elif choices := controls.choices(control, desk.data.choices):
-            desk.read(choices, anew=control in (controls.sheet, controls.header))
-        else:
-            desk.recipe = controls.recipe()
-
-    def _open(self, control: Widget, take: Callable[[Source], None]) -> None:
-        given, self.frame.busy = control.value, "Reading…"
-        if not isinstance(given, str):
-            take(self.desk.upload(given.name, given.content()))
-        elif path := given.strip().strip('"'):  # Windows copies a path in quotes
-            take(Source.of_path(path))
-            self._mirroring = True  # until the end of this action
-            control.value = ""  # a path that fails stays, to be corrected
-
-    def _click(self, value: str) -> None:
-        desk, (verb, _, what) = self.desk, value.partition(":")
-        if verb == "download":
-            self._download(what)
-        elif value == "do:compare":
-            self._compare()
-        elif value == "do:learned" and (editor := desk.editor):
-            desk.page = "Steps"
-            stepper = self._trace()
-            stepper.step = editor.learned_at(stepper.board.trace)
-        elif value in ("do:fit", "do:model"):  # the button Fit also turns to the model
-            if value == "do:model" and desk.page not in ("Steps", "Explain"):
-                desk.page = "Model"
-            desk.refresh()
-            self._prepare()
-        else:
-            desk.click(value)
-
-    def _prepare(self) -> None:
-        """Do the slow work that the page needs."""
+    def _lines(self) -> Any:
+        """The file's own numbers of the rows that can be explained, if that page is open."""
         desk = self.desk
-        if desk.data.obstacle:
-            return
-        if desk.page == "Steps":
-            self._trace()
-        elif desk.page in pages.OF_MODEL:
-            self.frame.busy = "Fitting…"
-            desk.trial.fit()
-        if desk.page == "Model" and desk.trial.predicted is None:
-            self.frame.html = str(self.draw())  # the model can be read meanwhile
-            self._validate([desk.trial])
+        return desk.page == "Explain" and desk.ready and (rows := pages.explained(desk)) and rows[3]
 
-    def _trace(self) -> Stepper:
-        if self._stepper is None or self._traced is not self.desk.trial:
-            self.frame.busy = "Recording the steps…"
-            stepper = Stepper(trace(self.desk.recipe.learner(), self.X, self.y))
-            self._forget_steps()
-            self._stepper, self._traced = stepper, self.desk.trial
-        return self._stepper
+    def _follow(self, name: str, value: Any) -> None:
+        desk = self.desk
+        desk.pick = ""
+        if name == "source":
+            desk.open(desk.files.get(value) or File.named(value))
+        elif name == "upload":
+            self._uploads += 1
+            self._take(File(value.name, f"{value.name} (upload {self._uploads})", value.content()))
+        elif name == "path":
+            if path := value.strip().strip('"'):  # Windows copies a path in quotes
+                self._take(File.named(path))
+                self.controls.path.value = ""  # a path that fails stays, to be corrected
+        elif name == "row":
+            if lines := self._lines():  # a row with no class is passed, in the same direction
+                upwards = value < lines[desk.row]
+                row = np.searchsorted(lines, value + upwards) - upwards
+                desk.row = int(np.clip(row, 0, len(lines) - 1))
+        elif name == "family":
+            desk.recipe = desk.recipe._replace(family=value, variant=variants(value)[0])
+        elif name in desk.recipe._fields:
+            desk.recipe = desk.recipe._replace(**{name: value})
+        else:
+            desk.choose(name, value)
 
-    def _forget_steps(self) -> None:
-        if self._stepper:
-            self._stepper.close()  # an open widget would keep its trace in memory
-        self._stepper = self._traced = None
+    def _take(self, file: File) -> None:
+        self.frame.busy = "Reading…"
+        if self.desk.page == "Predict" and not file.is_model:
+            self.desk.give_cases(file)
+        else:
+            self.desk.open(file)
+
+    def _fit(self) -> None:
+        if not self.desk.saved:
+            self.progress(0, 1, "Fitting…")
+            self.desk.current.measure(partial(self.progress, text="Validating…"))
 
     def _compare(self) -> None:
-        self.desk.refresh()
-        recipes = self.desk.recipe.rivals()
-        self._validate([self.desk.trial_of(recipe) for recipe in recipes])
-        self.desk.compared = list(dict.fromkeys([*self.desk.compared, *recipes]))
-
-    def _validate(self, trials: list[Trial]) -> None:
-        for n, trial in enumerate(trials):
-            self.progress(n, len(trials), f"{trial.recipe}…")
-            trial.fit()
-            for done, folds in trial.validate():
-                self.progress(n * folds + done, len(trials) * folds, f"{trial.recipe}…")
-
-    def _download(self, what: str) -> None:
         desk = self.desk
-        desk.refresh()
-        if desk.data.obstacle:
-            raise ValueError(desk.data.obstacle)
-        if what == "model":
-            data, name = model_text(desk.trial.in_force).encode(), desk.model_name
-            desk.saved = True
-        elif cases := desk.cases():
-            data = predictions_csv(cases.sheet, desk.trial.classify(cases)[0])
-            name = f"{safe_name(cases.source).stem}-predictions.csv"
+        recipes = [recipe for recipe in desk.recipe.rivals() if recipe not in desk.compared]
+        for n, recipe in enumerate(dict.fromkeys(recipes)):
+            self.progress(n, len(recipes), f"{recipe}…")
+            experiment = Experiment(desk.current.data, recipe)
+            experiment.measure(lambda done, total: None, repeats=1)
+            desk.compared[recipe] = experiment
+
+    def _place_below(self) -> None:
+        """Put the stepper or the inspector below the page that is theirs."""
+        desk, subject = self.desk, None
+        if desk.ready:
+            if desk.page == "Steps":
+                subject = desk.current
+            elif desk.page == "Inspect" and desk.recipe.family == "Rules":
+                subject = desk.current.inspect(desk.cases)
+        if subject is self._below:
+            return
+        new: list[Widget] = []
+        if isinstance(subject, Experiment):
+            self.frame.busy = "Recording the steps…"
+            with quietly():
+                new = [Stepper(trace(subject.model, subject.X, subject.y))]
+        elif subject:
+            new = [Inspector(subject)]
+        old, self.children, self._below = self.children[3:], (*self.children[:3], *new), subject
+        for widget in old:
+            _close(widget)
+
+    def _download(self, thing: str) -> None:
+        desk, model = self.desk, self.model
+        file = desk.file
+        if thing == "model":
+            data = model_text(model).encode()
+        elif thing == "report":
+            data = plain_page(desk.current.report()).encode()
+        elif desk.cases and (found := desk.classified):
+            data, file = found.csv(), desk.cases
         else:
-            raise ValueError("There are no predictions yet. Press “Upload new cases” first.")
-        self.controls.upload.download(name, data)
+            return  # the cases have changed since the click, and the page says how
+        desk.downloaded.add(thing)
+        self.controls.upload.download(download_name(file, thing), data)
+
+
+def _close(widget: Widget) -> None:
+    """An open widget would keep all that it shows in memory."""
+    for child in getattr(widget, "children", ()):
+        _close(child)
+    widget.close()

@@ -1,15 +1,14 @@
 """The workbench's first page: each column's kind, unknowns and values."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
 from markupsafe import Markup
 
 from learnkit import views
-from learnkit.core.arithmetic import plural
-from learnkit.core.limits import MAX_CLASSES
-from learnkit.readers.sheet import Sheet, as_text
+from learnkit.core.messages import listed, options_of
+from learnkit.labs.workbench_lab.files import File, TrainingSet
 from learnkit.views import el, join, muted, percent
 from learnkit.views.kit.actions import action, choice
 
@@ -23,82 +22,71 @@ KINDS = {
 }
 
 
-def summary(name: str, X: pd.DataFrame, y: Any, earlier: str | None) -> Markup:
-    """The line that names the file, and the way back to the one before it."""
-    about = (
-        f"{plural(len(X), 'row')} · {plural(X.shape[1], 'attribute')} · "
-        f"{percent(X.isna().to_numpy().mean())} unknown · "
-        f"{'no class yet' if y is None else f'class: {y.name}'}"
-    )
-    back = earlier and action(f"Back to {earlier}", "do:back")
-    return el("div.lk-offers", views.heading(name, about), back)
+def inherited(file: File) -> Markup | None:
+    """The choices that came from another file, and the button that drops them."""
+    choices = [f"{name} {value}" for name, value in file.options.items()]
+    choices += [f"{name} {KINDS.get(str(kind), 'ordered')}" for name, kind in file.kinds.items()]
+    if not (file.heir_of and choices):
+        return None
+    words = f"The choices for {file.heir_of} were passed on: {', '.join(choices)}. "
+    return el("div", words, action("Drop all choices", "forget"))
 
 
-def columns_table(
-    sheet: Sheet, X: pd.DataFrame, y: Any, literal: Collection[str], doubtful: Collection[str]
-) -> Markup:
-    """The class first. Only a column that is `literal` or `doubtful` offers the kind as written."""
+def columns_table(data: TrainingSet) -> Markup:
+    """The class first. A column offers the kind as written only where a warning speaks of it."""
+    X, y, sheet = data.X, data.y, data.sheet
+    target = getattr(y, "name", None)
+    doubtful = [o.value for doubt in data.doubts for o in options_of(doubt) if o.name == "literal"]
 
     def row(a: int, name: str) -> Markup:
-        column = y if y is not None and name == y.name else X.get(name)
-        kind = "literal" if name in literal else _kind(column)
-        offered = ["numeric", "symbolic", *["literal"] * (name in literal or name in doubtful)]
-        if column is None or column is not y:
-            offered += ["order", "ignore"]
-        elif kind == "symbolic":
-            offered.remove("numeric")
-        switch = choice("switch", {k: KINDS[k] for k in offered}, kind, f"kind:{a}")
+        column = y if name == target else None if X is None else X.get(name)
+        kind = _kind(data.file.kinds.get(name), column, X is not None)
+        offered = dict(KINDS)
+        if name not in doubtful and kind != "literal":
+            del offered["literal"]
+        cells: list[Any] = [name, "", ""]
         if column is None:
-            values = set(sheet.cells[:, a]) - {None, *sheet.markers}
-            cells = [muted(name), switch, "", "", muted(_few(sorted(map(as_text, values))))]
+            cells[2] = muted(_few(dict.fromkeys(sheet.cells[:, a])))
         elif column is y:
-            title = join(el("b", name), " ", views.badge("class", "accent"))
-            cells = [title, switch, "", "", _classes(y)]
+            del offered["order"], offered["ignore"]
+            cells = [join(el("b", name, " "), views.badge("class", "accent")), "", _values(a, y)]
         else:
-            share = float(column.isna().mean())
+            share = column.isna().mean()
             meter = views.meter(share, "var(--lk-unknown)", 56)
-            cells = [name, switch, percent(share), meter, _values(a, column)]
+            cells[1:] = join(percent(share), " ", meter), _values(a, column)
+        cells.insert(1, choice("switch", offered, kind, f"kind:{a}"))
         return views.table_row(cells, [2], data_column=a)
 
-    names = sorted(enumerate(sheet.names), key=lambda pair: y is None or pair[1] != y.name)
-    header = ["column", "kind", "unknown", "", "values"]
+    names = sorted(enumerate(sheet.names), key=lambda pair: pair[1] != target)
     hint = "Click a kind to change it. Codes written as digits should be symbolic."
-    if "order" in map(_kind, dict(X.items()).values()):
+    if "order" in data.options:
         hint = "To give an order, click the values from lowest to highest. Each moves to the end."
-    table = views.data_table(header, (row(*pair) for pair in names), numeric=[2])
-    return join(el("div.lk-scroll.lk-kinds", table), views.note(hint, live=True))
+    header = ["column", "kind", "unknown", "values"]
+    table = views.data_table(header, (row(*pair) for pair in names), [2])
+    about = f"{sheet.cells.shape[0]:,} rows in the file"
+    if X is not None:
+        about = f"{len(X):,} × {X.shape[1]:,} cells, {percent(X.isna().mean(axis=None))} unknown"
+    return views.panel(data.file.name, el("div.lk-dense", table), aside=about, foot=hint, main=True)
 
 
-def _kind(column: Any) -> str:
+def _kind(chosen: Any, column: pd.Series | None, was_read: bool) -> str:
+    if chosen is not None:
+        return chosen if isinstance(chosen, str) else "order"
     if column is None:
-        return "ignore"
-    if getattr(column.dtype, "ordered", False):
-        return "order"
+        return "ignore" if was_read else ""
     return "numeric" if column.dtype.kind == "f" else "symbolic"
 
 
-def _classes(y: pd.Series) -> Markup:
-    if y.dtype.kind == "f" or y.nunique() > MAX_CLASSES:
-        return _values(0, y)
-    counts = y.value_counts().sort_index()
-    chips = [join(views.chip(r, counts.index), "\xa0", muted(n)) for r, n in enumerate(counts[:5])]
-    return join(chips, len(counts) > 5 and muted(f"and {len(counts) - 5} more"), between="\u2002 ")
-
-
-def _values(a: int, column: pd.Series) -> Markup:
-    if _kind(column) == "order":
+def _values(a: int, column: pd.Series) -> Markup | str:
+    if getattr(column.dtype, "ordered", False):
         values = enumerate(column.cat.categories)
-        marks = (el("span.lk-action", _cut(v), data_click=f"last:{a}:{n}") for n, v in values)
-        return join(marks, between=" < ")
-    if _kind(column) == "numeric" and column.count():
+        return join((action(value[:40], f"last:{a}:{n}") for n, value in values), between=" < ")
+    if column.dtype.kind == "f":
         return join(views.value_text(column.min()), muted(" to "), views.value_text(column.max()))
-    return _few(sorted(column.dropna().unique()))
+    counts = column.value_counts()
+    shown = (join(str(value)[:40], muted(f" ×{n:,}")) for value, n in counts.iloc[:4].items())
+    return join(shown, len(counts) > 4 and muted(f"{len(counts) - 4:,} more"), between=" · ")
 
 
-def _few(values: list[str], most: int = 4) -> Markup:
-    rest = len(values) > most and muted(f" and {len(values) - most:,} more")
-    return join(join(map(_cut, values[:most]), between=muted(" · ")), rest)
-
-
-def _cut(value: str) -> str:
-    return value if len(value) <= 40 else f"{value[:39]}…"
+def _few(values: Iterable[Any]) -> str:
+    return listed(filter(None, values), 4)

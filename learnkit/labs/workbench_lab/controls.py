@@ -1,35 +1,34 @@
 """The workbench's stock controls, which always show the choices in force."""
 
-from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ipywidgets import Checkbox, Dropdown, IntText, Layout, Text, Widget
+from ipywidgets import Dropdown, IntText, Text
 
 from learnkit.core.datasets import catalog
 from learnkit.core.messages import Option
-from learnkit.labs.workbench_lab.choices import ENCODINGS, SEPARATORS, Choices, Source, sheets_of
+from learnkit.labs.parts import TEST_SIZE, box, look, menu
 from learnkit.labs.workbench_lab.columns import KINDS
-from learnkit.labs.workbench_lab.data import Data
-from learnkit.labs.workbench_lab.learners import FAMILIES, Recipe, variants
+from learnkit.labs.workbench_lab.desk import Desk
+from learnkit.labs.workbench_lab.experiments import FAMILIES, variants
 from learnkit.labs.workbench_lab.transfer import MAX_UPLOAD_BYTES, Upload
 
-UPLOAD_NOTE = f"Up to {MAX_UPLOAD_BYTES / 1e6:g} MB, or a path:"
-SUFFIXES = (".csv", ".tsv", ".xlsx", ".arff", ".tab", ".data")
-AS_FOUND = {"as found": ""}  # None would mean no selection
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".arff", ".tab", ".data", ".json")
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+ENCODINGS = [f"cp{page}" for page in range(1250, 1258)]  # Windows, by alphabet
+ENCODINGS += ["mac_roman", "shift_jis", "gb18030", "big5", "euc_kr"]
 # The control that stands for each option of `read` and of the learners.
 NAMES = {
     "target": "the list “Class”",
     "unknown": "the box “Also unknown”",
-    "header": "“Names in first row” switched off",
+    "header": "“no” in the list “Names”",
     "like": "the page “Predict”",
     "prune": "the box “Prune”",
     "class_weight": "the box “Balance classes”",
     **{
-        name: f"the list “{name.title()}”" for name in ("sheet", "separator", "encoding", "decimal")
+        name: f"the list “{name.title()}”"
+        for name in ("sheet", "separator", "encoding", "decimal", *FAMILIES.values())
     },
-    **{name: f"the list “{name.title()}”" for _, name in FAMILIES.values()},
     **{kind: f"the kind “{word}”" for kind, word in KINDS.items()},
 }
 
@@ -44,130 +43,73 @@ def spell(option: Option) -> str:
 
 
 class Controls:
-    """Two rows: which file and class, and then whichever controls the page needs."""
+    """Two rows: which file and class, and then whichever controls the page needs.
+
+    Each control has the name of the option of `read`, or of the part of a recipe, that it sets.
+    """
 
     def __init__(self) -> None:
-        self.source = Dropdown(**_look("Data", 205))
-        self.upload, self.path = Upload("Upload a file"), _path_box("folder/file.csv")
-        self.target = Dropdown(**_look("Class", 200))
+        def text(word: str, example: str, width: str) -> Text:
+            return Text(placeholder=example, continuous_update=False, **look(word, width))
 
-        self.unknown = Text(
-            placeholder="-999; n.a.", continuous_update=False, **_look("Also unknown", 200)
-        )
-        self.header = Checkbox(True, indent=False, **_look("Names in first row", 140))
-        marks = AS_FOUND | {"point": ".", "comma": ","}
-        self.decimal = Dropdown(options=marks, **_look("Decimal", 150))
-        self.separator = Dropdown(options=AS_FOUND | SEPARATORS, **_look("Separator", 165))
-        encodings = AS_FOUND | {name: name for name in ENCODINGS}
-        self.encoding = Dropdown(options=encodings, **_look("Encoding", 165))
-        self.sheet = Dropdown(**_look("Sheet", 220))
+        def option(word: str, choices: dict[str, Any]) -> Dropdown:
+            return menu(word, {"as found": ""} | choices)  # None would mean no selection
 
-        self.family = Dropdown(options=list(FAMILIES), **_look("Learner", 170))
-        self.variant = Dropdown(**_look("Routine", 190))
-        self.prune = Checkbox(indent=False, **_look("Prune", 70))
-        self.balanced = Checkbox(indent=False, **_look("Balance classes", 130))
-        self.row = IntText(**_look("Row", 120))
+        self.source, self.upload, self.target = menu("Data"), Upload(), menu("Class")
+        self.path = text(f"Up to {MAX_UPLOAD_BYTES / 1e6:g} MB, or a path:", "mine.csv", "250px")
 
-        self.cases_upload = Upload("Upload new cases")
-        self.cases_path = _path_box("folder/new.csv")
-        self._reading = [self.unknown, self.header, self.decimal, self.separator, self.encoding]
-        self._learning = [self.family, self.variant, self.prune, self.balanced]
-        self._cases = [self.cases_upload, self.cases_path]
+        self.sheet, self.unknown = menu("Sheet"), text("Also unknown", "-999; n.a.", "190px")
+        self.header = option("Names", {"yes": True, "no": False})
+        self.decimal = option("Decimal", {"point": ".", "comma": ","})
+        self.separator = option("Separator", SEPARATORS)
+        self.encoding = option("Encoding", {name: name for name in ENCODINGS})
+        self.reading = [self.sheet, self.unknown, self.header, self.decimal]
+        self.of_text = [self.separator, self.encoding]
 
-    def rows(self, fit: Widget, downloads: list[Widget], editing: list[Widget]) -> list[Any]:
-        """The layout, with the controls that the workbench itself answers."""
-        self._of_page = {
-            "Columns": [*self._reading, self.sheet],
-            "Inspect": editing,
-            "Explain": [*self._learning, fit, self.row],
-            "Predict": [*self._cases, *downloads],
-        }
-        self._second = list(dict.fromkeys(c for row in self._of_page.values() for c in row))
-        self._usual = [*self._learning, fit]
-        return [
-            [self.source, self.upload, self.path, self.target],
-            self._second,
-        ]
+        self.family, self.variant = menu("Learner", list(FAMILIES)), menu("Routine")
+        self.prune, self.balanced = box("Prune"), box("Balance classes")
+        self.held, self.row = box(f"Hold out {TEST_SIZE:.0%}"), IntText(**look("Row", "110px"))
+        self.learning = [self.family, self.variant, self.prune, self.balanced, self.held]
 
-    def choices(self, control: Widget, old: Choices) -> Choices | None:
-        """The choices that a control's new value asks for, if it says how to read the file."""
-        value = control.value
-        if control is self.header:
-            return old.with_header(value)
-        if control is self.unknown:
-            return old.but(unknown=list(filter(None, map(str.strip, value.split(";")))) or None)
-        if control is self.target:  # a class is not left out, and has no order
-            kinds = {
-                n: k for n, k in old.kinds.items() if n != value or k not in ("ignore", "order")
-            }
-            return replace(old.but(target=value), kinds=kinds)
-        for name in ("sheet", "separator", "encoding", "decimal"):
-            if control is getattr(self, name):
-                return old.but(**{name: value or None})
-        return None
+        self.first = [self.source, self.upload, self.path, self.target]
+        self.second = [*self.reading, *self.of_text, *self.learning, self.row]
 
-    def recipe(self) -> Recipe:
-        """The learner that the controls describe."""
-        family, known = self.family.value, variants(self.family.value)
-        variant = self.variant.value if self.variant.value in known else known[0]
-        return Recipe(
-            family, variant, self.prune.value and family != "Combiner", self.balanced.value
-        )
+    def name_of(self, control: Any) -> str:
+        """What a control sets."""
+        return next(name for name, known in vars(self).items() if known is control)
 
-    def show_file(self, data: Data, opened: Iterable[Source]) -> None:
-        """Set the controls of reading from the state, which undoes a choice that was refused."""
-        source, options = data.choices.source, data.choices.options
-        _offer(self.source, _sources(list(opened)), source.key)
-        _offer(self.target, data.sheet.names, None if data.y is None else data.y.name)
-        sheets = sheets_of(source.data)
-        _offer(self.sheet, sheets, options.get("sheet", next(iter(sheets), None)))
-        self.unknown.value = "; ".join(options.get("unknown", ()))
-        self.header.value = options.get("header", True)
-        for name in ("separator", "encoding", "decimal"):
-            getattr(self, name).value = options.get(name, "")
-        self.upload.value = self.cases_upload.value = None  # so that a file can be given again
+    def show(self, desk: Desk) -> None:
+        """Set the controls from the state, and hide those that the page has no use for."""
+        beside = (path.name for path in Path().glob("*") if path.suffix.lower() in SUFFIXES)
+        labels = [*reversed(desk.files), *sorted(beside), *catalog().index]
+        _offer(self.source, list(dict.fromkeys(labels)), desk.file.label)
+        sheet, y = (None, None) if desk.saved else (desk.data.sheet, desk.data.y)
+        _offer(self.target, sheet.names if sheet else [], getattr(y, "name", None))
+        _offer(self.variant, variants(desk.recipe.family), desk.recipe.variant)
+        self.variant.description = FAMILIES[desk.recipe.family].title()
+        for name, value in desk.recipe._asdict().items():
+            getattr(self, name).value = value
 
-    def show_recipe(self, recipe: Recipe) -> None:
-        """Set the controls of the learner."""
-        self.family.value = recipe.family
-        self.variant.description = FAMILIES[recipe.family][1].title()
-        _offer(self.variant, variants(recipe.family), recipe.variant)
-        self.prune.value, self.balanced.value = recipe.prune, recipe.balanced
-        self.prune.disabled = recipe.family == "Combiner"
-
-    def show_page(self, page: str) -> None:
-        """Hide the controls that this page, or this kind of file, has no use for."""
-        shown = set(self._of_page.get(page, self._usual))
-        shown -= {self.separator, self.encoding} if self.sheet.options else {self.sheet}
-        for control in self._second:
+        predicting = desk.page == "Predict"
+        self.upload.text = "Upload new cases" if predicting else "Upload a file"
+        self.upload.value = None  # so that a file can be given again
+        shown = [] if desk.saved or predicting else self.learning
+        if (file := desk.cases if predicting else desk.file) and desk.page in (
+            "Columns",
+            "Predict",
+        ):
+            shown = self.reading if file.sheets else self.reading[1:] + self.of_text
+            first = None if predicting else next(iter(file.sheets), None)
+            _offer(self.sheet, file.sheets, file.options.get("sheet", first))
+            for control in self.reading[1:] + self.of_text:
+                control.value = file.options.get(self.name_of(control), "")
+        if desk.page == "Explain":
+            shown = [*shown, self.row]
+        for control in self.second:
             control.layout.display = None if control in shown else "none"
-
-
-def _sources(opened: list[Source]) -> list[tuple[str, Any]]:
-    """The uploads, the files that were opened or lie beside the notebook, and the bundled sets."""
-    uploads = sorted((s for s in opened if s.origin == "upload"), key=lambda s: -s.number)
-    paths = {s.name for s in opened if s.origin == "path"}
-    paths |= {path.name for path in Path().glob("*") if path.suffix.lower() in SUFFIXES}
-    return [
-        *((f"{s.name} (upload {s.number})", s.key) for s in uploads),
-        *((name, ("path", name, 0)) for name in sorted(paths)),
-        *((name, ("bundled", name, 0)) for name in catalog().index),
-    ]
-
-
-def _path_box(example: str) -> Text:
-    return Text(placeholder=example, continuous_update=False, **_look(UPLOAD_NOTE, 285))
-
-
-def _look(description: str, width: int) -> dict[str, Any]:
-    return {
-        "description": description,
-        "layout": Layout(width=f"{width}px", margin="2px 8px 2px 2px"),
-        "style": {"description_width": "initial"},
-    }
 
 
 def _offer(dropdown: Dropdown, options: list[Any], value: Any) -> None:
     if list(dropdown.options) != options:
         dropdown.options = options
-    dropdown.value = value
+    dropdown.value = value if value in options else None

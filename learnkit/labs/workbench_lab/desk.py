@@ -1,167 +1,178 @@
 """The workbench's state: the files that were opened, the learner, the page and the results."""
 
-from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
-import numpy as np
+from learnkit.assessing import Classified
+from learnkit.core.messages import refusal
+from learnkit.keeping import load_model
+from learnkit.labs.workbench_lab.experiments import Experiment, Predictor, Recipe
+from learnkit.labs.workbench_lab.files import File, TrainingSet
 
-from learnkit.core.messages import message_of, refusal, warn, worded
-from learnkit.labs.inspector_lab.editing import Editor
-from learnkit.labs.workbench_lab.choices import Choices, Source
-from learnkit.labs.workbench_lab.data import Cases, Data, read_cases, read_data
-from learnkit.labs.workbench_lab.learners import Recipe, Trial
-from learnkit.labs.workbench_lab.script import safe_name, script
-
-MOST_OPENED = 8  # files that one can go back to
+QUICK_CELLS = 30_000  # a larger table is fitted only on request
+MOST_FILES = 8  # that one can go back to
+OF_MODEL = (
+    "Model",
+    "Report",
+    "Inspect",
+    "Steps",
+    "Explain",
+    "Predict",
+)  # the pages that need a fit
+PAGES = ("Columns", "Unknowns", "Compare", *OF_MODEL, "Python")
+OF_SAVED = ("Model", "Explain", "Predict", "Python")  # the pages of a saved model
 
 
 class Desk:
-    """A change takes effect only once it has worked, so an error loses nothing."""
+    """Choices and new cases belong to their file, and edits to their table and learner.
 
-    def __init__(self, choices: Choices) -> None:
+    A file that cannot be read is opened all the same, so that its choices can be changed.
+    """
+
+    data: TrainingSet  # the last table that was read
+    saved: Predictor | None = None  # while the open file is a model
+
+    def __init__(self, file: File) -> None:
+        self.files: dict[str, File] = {}  # by label, with the open one last
+        self.cases_of: dict[str, File] = {}
+        self.experiments: list[Experiment] = []
+        self.downloaded: set[str] = set()
         self.recipe, self.page, self.pick = Recipe(), "Columns", ""
-        self.opened: dict[tuple[str, str, int], Choices] = {}  # the present file is the last
-        self.offers: dict[str, Choices] = {}  # other ways to read a file that was refused
-        self.saved = False  # whether a model was downloaded
-        self._second: Source | None = None
-        self._uploads = 0
-        self.data: Data
-        self.read(choices)
+        self.open(file)
 
-    def read(self, choices: Choices, anew: bool = True) -> None:
-        """Read under new choices, and forget all that was worked out under the old ones."""
-        source, self.offers = choices.source, {}
-        other = bool(self.opened) and source.key != self.data.choices.source.key
-        try:
-            self.data = read_data(choices, anew)
-        except ValueError as error:
-            said: str = message_of(error)
-            if other:  # the controls still belong to the earlier file
-                self.offers = choices.other_ways(error)
-                said = worded(error, lambda _: "a button below") if self.offers else said
-            raise refusal(f"{source.name}: ", said) from None
-        self.opened.pop(source.key, None)
-        self.opened = dict([*self.opened.items(), (source.key, self.data.choices)][-MOST_OPENED:])
-        self.page, self.row = "Columns" if other else self.page, 0
-        self.compared: list[Recipe] = []
-        self._trials: dict[Recipe, Trial] = {}
-        self._cases: Cases | None = None
+    @property
+    def file(self) -> File:
+        """The training file or the saved model that is open."""
+        return [*self.files.values()][-1]
 
-    def upload(self, name: str, data: bytes) -> Source:
-        """An upload, with its number."""
-        self._uploads += 1
-        return Source("upload", name, data, self._uploads)
+    @property
+    def cases(self) -> File | None:
+        """The file of new cases."""
+        return self.cases_of.get(self.file.label)
 
-    def open(self, source: Source) -> None:
-        """Open a file, with the choices that were last made for it or for the same table."""
-        own = [self.opened[source.key]] if source.key in self.opened else []
-        self.read(Choices.of_file(source, [*own, *reversed(self.opened.values())]))
+    @property
+    def pages(self) -> tuple[str, ...]:
+        """The pages that the open file has."""
+        return OF_SAVED if self.saved else PAGES
 
-    def reopen(self, key: tuple[str, str, int]) -> None:
-        """Open a file of the list."""
-        origin, name, _ = key
-        if origin == "path":
-            self.open(Source.of_path(name))
-        else:
-            self.read(self.opened.get(key) or Choices.of_set(name))
+    @property
+    def problem(self) -> str:
+        """Why there can be no model, if that is so."""
+        return "" if self.saved else self.data.problem
+
+    @property
+    def quick(self) -> bool:
+        """Whether there is a table that can be fitted without being asked."""
+        return not (self.saved or self.problem) and self.data.X.size <= QUICK_CELLS
+
+    @property
+    def ready(self) -> bool:
+        """Whether there is a model to show."""
+        return not self.problem and self.current.measured
+
+    @property
+    def current(self) -> Any:
+        """The saved model's predictor, or the chosen learner's experiment on this table."""
+        if self.problem:
+            raise refusal(self.problem)
+        if self.saved:
+            return self.saved
+        for experiment in self.experiments:
+            if experiment.recipe == self.recipe and experiment.data.equals(self.data):
+                return experiment
+        self.experiments.append(Experiment(self.data, self.recipe))
+        return self.experiments[-1]
+
+    @property
+    def classified(self) -> Classified | None:
+        """The predictions, if there are new cases and they can be read."""
+        return self.current.classify(self.cases)[0] if self.cases and self.ready else None
+
+    def open(self, file: File) -> None:
+        """Open a file with the choices that were last made for it, or for the same table."""
+        if old := self.files.get(file.label):
+            file = replace(old, data=file.data, stamp=file.stamp)
+        elif not (file.is_model or file.is_bundled):
+            file = file.inheriting(of for of in reversed(self.files.values()) if not of.is_bundled)
+        cases = self.files and self.cases
+        self.read(file)
+        self.page = "Predict" if self.saved else "Columns"
+        if self.saved and cases:  # they may have been given before their model
+            self.cases_of.setdefault(file.label, cases)
+
+    def read(self, file: File) -> None:
+        """Read under new choices. Of what was worked out before, only edited rules are kept."""
+        self.saved = Predictor(load_model(file.data)) if file.is_model else None
+        if not self.saved:
+            self.data = TrainingSet(file)
+        self.files.pop(file.label, None)
+        self.files = dict([*self.files.items(), (file.label, file)][-MOST_FILES:])
+        self.experiments = [experiment for experiment in self.experiments if experiment.edited]
+        self.compared: dict[Recipe, Experiment] = {}
+        self.row = 0
+
+    def give_cases(self, file: File) -> None:
+        """Take a file to classify, or the same one with other choices."""
+        self.cases_of[self.file.label], self.row = file, 0
 
     def refresh(self) -> None:
-        """Read the file again if it has been edited since it was opened by its path."""
-        if (source := self.data.choices.source).edited:
-            self.open(Source.of_path(source.name))
-            warn(f"{source.name} has changed, and was read again.")
+        """Read again whatever has changed since it was opened by its path."""
+        if (file := self.file.refreshed()) is not self.file:
+            self.read(file)
+        if self.cases and (cases := self.cases.refreshed()) is not self.cases:
+            self.give_cases(cases)
 
-    def open_cases(self, source: Source) -> None:
-        """Take a second file, to classify."""
-        if self.data.obstacle:
-            raise ValueError(self.data.obstacle)
-        try:
-            self._cases, self._second = read_cases(source, self.data), source
-        except ValueError as error:
-            raise ValueError(f"{source.name}: {error}") from None
-
-    def cases(self) -> Cases | None:
-        """The second file as it is now, read as the training file now is."""
-        if self._second and self._second.edited:
-            self.open_cases(Source.of_path(self._second.name))
-        elif self._second and not self._cases:
-            self.open_cases(self._second)
-        return self._cases
-
-    def usable_cases(self) -> Cases | None:
-        """The same, or None if it no longer suits the training file."""
-        with suppress(ValueError):
-            return self.cases()
-        return None
-
-    def trial_of(self, recipe: Recipe) -> Trial:
-        """What is known of a learner on this table."""
-        return self._trials.setdefault(recipe, Trial(recipe, self.data))
-
-    @property
-    def trial(self) -> Trial:
-        """What is known of the chosen learner."""
-        return self.trial_of(self.recipe)
-
-    @property
-    def rivals(self) -> list[Trial]:
-        """The learners that were compared under the same class weights as the chosen one."""
-        alike = (self.trial_of(r) for r in self.compared if r.balanced == self.recipe.balanced)
-        return [trial for trial in alike if trial.predicted is not None]
-
-    @property
-    def editor(self) -> Editor | None:
-        """The inspector's state, if it is on show."""
-        shown = self.page == "Inspect" and self.recipe.family == "Rules" and self.trial.model
-        return self.trial.inspect(self.usable_cases()) if shown else None
-
-    @property
-    def model_name(self) -> str:
-        """The name of the model's file."""
-        return f"{safe_name(self.data.choices.source).stem}-model.json"
-
-    def python(self) -> str:
-        """The code that does the same."""
-        if self.data.obstacle:
-            raise ValueError(self.data.obstacle)
-        save_as = self.model_name if self.saved else None
-        return script(self.trial, self.row, self.rivals, self.usable_cases(), save_as)
-
-    def go_to_line(self, line: int) -> None:
-        """Choose the example in a row of the file, or else the next in the same direction."""
-        lines = self.data.lines
-        upwards = line < lines[self.row]
-        row = np.searchsorted(lines, line, "right") - 1 if upwards else np.searchsorted(lines, line)
-        self.row = int(np.clip(row, 0, len(lines) - 1))
+    def choose(self, option: str, value: Any) -> None:
+        """Change how a file is read: on their own page the new cases, and else the table."""
+        if self.page == "Predict" and self.cases and option != "target":
+            self.give_cases(self.cases.but(**{option: value}))
+            return
+        file = self.file.but(**{option: value})
+        if option == "target" and file.kinds.get(value) not in (None, "symbolic", "literal"):
+            file = file.with_kind(value, "symbolic")  # a class is not left out, and has no order
+        self.read(file)
 
     def click(self, value: str) -> None:
         """Answer a click that needs no slow work."""
         verb, _, what = value.partition(":")
+        pick, self.pick = self.pick, ""
         if verb == "page":
-            self.page, self.pick = what, ""
+            self.page = what
         elif verb in ("kind", "last"):
             self._change_column(verb, *what.split(":"))
-        elif verb == "offer":
-            self.read(list(self.offers.values())[int(what)])
         elif verb == "rival":
-            self.recipe = self.rivals[int(what)].recipe
-        elif value == "do:back":
-            self.reopen(list(self.opened)[-2])
-        elif value == "do:rules":
-            self.recipe = Recipe(prune=True, balanced=self.recipe.balanced)
-        elif editor := self.editor:
-            editor.click(value)
-        else:
-            self.pick = "" if value == self.pick else value
+            self.recipe = [*self.compared][int(what)]
+        elif verb == "edits":
+            experiment = self.experiments[int(what)]
+            self.read(experiment.data.file)
+            self.recipe, self.page = experiment.recipe, "Inspect"
+        elif verb in ("row", "explain"):
+            self.row, self.page = int(what), "Explain" if verb == "explain" else self.page
+        elif verb == "back":
+            self.open([*self.files.values()][-2])
+        elif verb == "forget":
+            self.read(replace(self.file, options={}, kinds={}, heir_of=""))
+        elif verb == "remove":
+            self.cases_of.pop(self.file.label, None)
+            self.row = 0
+        elif verb == "rules":
+            self.recipe = self.recipe._replace(family="Rules", variant="missing")
+        elif value != pick:
+            self.pick = value
 
     def _change_column(self, verb: str, a: str, what: str) -> None:
         """Give a column a kind, or move one of its values to the end of its order."""
-        choices, name = self.data.choices, self.data.sheet.names[int(a)]
-        if self.data.y is not None:  # a change of kind must not move the class
-            choices = choices.but(target=self.data.y.name)
-        if verb == "kind":
-            self.read(choices.with_kind(name, what), anew=False)
-        else:
-            order = list(self.data.options["order"][name])
-            order.append(order.pop(int(what)))
-            self.read(replace(choices, orders=choices.orders | {name: order}), anew=False)
+        data, file = self.data, self.file
+        name = data.sheet.names[int(a)]
+        kind: Any = what
+        if verb == "last" or what == "order":
+            kind = [*data.options.get("order", {}).get(name, [])]
+        if verb == "last":
+            kind.append(kind.pop(int(what)))
+        if data.y is not None:  # a change of kind must not move the class
+            file = file.but(target=data.y.name)
+        self.read(file.with_kind(name, kind))
+        if data.X is not None and self.data.X is None:  # a click must not take the table away
+            problem = self.problem
+            self.read(data.file)
+            raise refusal(problem)

@@ -1,139 +1,210 @@
-"""Which picture each page of the workbench shows, and with what from the desk."""
+"""What each page of the workbench shows of the desk."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
+import pandas as pd
 from markupsafe import Markup
 
 from learnkit import views
-from learnkit.assessing.validation import Verdict
-from learnkit.core.messages import options_of, worded
+from learnkit.core.arithmetic import plural
+from learnkit.core.messages import quietly, worded
+from learnkit.labs.parts import paged
 from learnkit.labs.pattern_lab.picture import pattern_view
-from learnkit.labs.workbench_lab import pictures as workbench
-from learnkit.labs.workbench_lab.columns import columns_table, summary
+from learnkit.labs.workbench_lab.columns import columns_table, inherited
+from learnkit.labs.workbench_lab.comparison import comparison
 from learnkit.labs.workbench_lab.controls import spell
-from learnkit.labs.workbench_lab.desk import Desk
-from learnkit.labs.workbench_lab.pictures import Rival, invitation
-from learnkit.views.kit import actions
+from learnkit.labs.workbench_lab.desk import OF_MODEL, Desk
+from learnkit.labs.workbench_lab.script import UPLOADS, script
+from learnkit.views import el, join, muted, panel, percent
+from learnkit.views.assessing.confusion import accuracies, confusion_table
+from learnkit.views.kit.actions import action, choice, copyable, doubts
 
-OF_MODEL = ("Model", "Inspect", "Steps", "Explain", "Predict")  # the pages that need a fit
-PAGES = ("Columns", "Unknowns", "Compare", *OF_MODEL, "Python")
+NO_CASES = "Press “Upload new cases”. The file needs the same columns, and may have the class too."
 
 
-def draw(desk: Desk, stepping: bool) -> Markup:
-    """The whole picture. While `stepping`, a stepper stands below it on the page Steps."""
-    data, page = desk.data, desk.page
-    body: Any = None
-    if data.obstacle and page not in ("Columns", "Unknowns"):
-        body = views.narration(data.obstacle)
-    elif page in OF_MODEL and not (stepping if page == "Steps" else desk.trial.model):
-        body = invitation("On a table this large, a fit takes a while.", "Fit", "do:fit")
-    elif page != "Steps":
+def draw(desk: Desk) -> Markup:
+    """The tabs, the way back to any edits that are not in force, and the page."""
+    page, tabs = desk.page, {page: join(page) for page in desk.pages}
+    if not desk.saved and desk.data.doubts:
+        warnings = plural(len(desk.data.doubts), "warning")
+        tabs["Columns"] = join("Columns ", el("span.lk-marked", warnings))
+    if desk.problem and page != "Columns":
+        body = _doubts([desk.problem])
+    elif page in OF_MODEL and not desk.ready:
+        body = _line("The model is not fitted yet. That may take a while.", action("Fit", "fit"))
+    else:
         body = BODIES[page](desk)
-    refused = [choices.source.name for choices in desk.offers.values()]
-    offers = workbench.offers(refused[0], desk.offers) if refused else None
-    return workbench.paged(offers, PAGES, page, len(data.doubts), body)
+    elsewhere = [
+        action(f"Back to your edited rules of {of.data.file.label} ({of.recipe})", f"edits:{n}")
+        for n, of in enumerate(desk.experiments)
+        if of.edited and (desk.problem or of is not desk.current)
+    ]
+    shown = el("div", views.stack(body), data_page=page)
+    return views.stack(choice("tabs", tabs, page, "page"), elsewhere and _line(elsewhere), shown)
 
 
-def _doubts(messages: Iterable[str | None]) -> Markup | None:
-    return actions.doubts(worded(message, spell) for message in messages if message)
+def _line(*parts: Any) -> Markup:
+    return el("div.lk-offers", parts)
+
+
+def _doubts(messages: Iterable[str]) -> Markup | None:
+    return doubts(worded(message, spell) for message in messages if message)
+
+
+def _whole(thing: Any, pick: str) -> Markup:
+    return el("div.lk-scroll", views.view(thing, pick), data_main="")
+
+
+def _downloads(desk: Desk, *things: str) -> Iterable[Markup]:
+    things += ("model", "report") if desk.current.assessment else ("model",)
+    return (action(f"Download the {thing}", f"download:{thing}") for thing in things)
 
 
 def _columns(desk: Desk) -> Any:
-    data = desk.data
-    *earlier, name = (choices.source.name for choices in desk.opened.values())
-    doubtful = {o.value for doubt in data.doubts for o in options_of(doubt) if o.name == "literal"}
+    data, earlier = desk.data, [*desk.files.values()][-2:-1]
+    # The way back from a file that was opened by mistake.
+    back = [action(f"Back to {file.name}", "back") for file in earlier]
     return [
-        summary(name, data.X, data.y, earlier[-1] if earlier else None),
-        _doubts([data.obstacle, *data.doubts]),
-        columns_table(data.sheet, data.X, data.y, data.options.get("literal", ()), doubtful),
+        _line(back, inherited(data.file)),
+        _doubts([data.problem, *data.doubts]),
+        data.sheet and columns_table(data),
     ]
 
 
-def _unknowns(desk: Desk) -> Any:
-    return pattern_view(desk.data.X, None if desk.data.obstacle else desk.data.y)
-
-
 def _compare(desk: Desk) -> Any:
-    trials, recipe = desk.rivals, desk.recipe
-    unmeasured = _doubts(dict.fromkeys(desk.trial_of(r).unmeasured for r in desk.compared))
-    if not trials:
-        text = "Score every routine, pruned rules, trees and your learner on rows they never saw."
-        return unmeasured, invitation(text, "Compare", "do:compare")
-    rivals = [Rival(str(trial.recipe), trial.model, trial.predicted) for trial in trials]
-    folds, absent = trials[0].folds.n_splits, desk.trial not in trials
+    recipe, compare = desk.recipe, action("Compare", "compare")
+    rivals = {
+        n: (str(other), of.assessment)
+        for n, (other, of) in enumerate(desk.compared.items())
+        if of.assessment and (other.balanced, other.held) == (recipe.balanced, recipe.held)
+    }
     return [
-        unmeasured,
-        workbench.comparison(rivals, str(recipe), desk.data.y, folds, recipe.balanced),
-        absent and invitation(f"{recipe} is not here yet.", "Add it", "do:compare"),
+        _doubts({of.doubts[-1]: None for of in desk.compared.values() if not of.assessment}),
+        recipe not in desk.compared
+        and _line("Score every routine, two trees and your learner on unseen rows.", compare),
+        rivals and comparison(rivals, str(recipe), recipe.balanced) or None,
     ]
 
 
 def _model(desk: Desk) -> Any:
-    trial, doubts, errors = desk.trial, [], None
-    if trial.predicted is not None:
-        verdict = Verdict.of(trial.y, trial.predicted)
-        aside = f"{trial.folds.n_splits}-fold cross-validation" + ", with no edit" * trial.edited
-        doubts = verdict.doubts(trial.recipe.balanced)
-        errors = workbench.errors("On unseen rows", verdict, trial.model.classes_, aside)
-    elif not trial.unmeasured:
-        errors = invitation("Its errors are not measured yet.", "Measure", "do:fit")
-    picture = workbench.beside(views.view(trial.in_force, desk.pick), errors)
-    return _doubts([*doubts, trial.unmeasured, *trial.doubts]), picture
+    current = desk.current
+    said = assessment = current.assessment
+    if current.edited:
+        said, assessment = "These are your edited rules. They give votes, and no chances.", None
+    return [
+        said and views.narration(said),
+        _doubts([*current.doubts, *(assessment.doubts if assessment else ())]),
+        _whole(current.in_force, desk.pick),
+    ]
+
+
+def _report(desk: Desk) -> Any:
+    if not desk.current.assessment:
+        return _doubts(desk.current.doubts)
+    return _line(_downloads(desk)), _whole(desk.current.report(), "")
 
 
 def _inspect(desk: Desk) -> Any:
-    if not (editor := desk.editor):
-        return invitation("The inspector opens a list of rules.", "Learn pruned rules", "do:rules")
-    if (cases := desk.usable_cases()) and cases.y is not None:
-        return editor.draw(cases.source.name)
-    caution = "The rules learned from these rows. Give new ones on the page “Predict”."
-    return editor.draw("the training file", caution)
+    """The inspector itself stands below the page."""
+    if desk.recipe.family != "Rules":
+        return _line("The inspector opens a list of rules.", action("Learn rules", "rules"))
+    if desk.cases and (found := desk.classified) and found.y is not None:
+        return muted(f"These rows are the new cases of {desk.cases.name}.")
+    if desk.recipe.held:
+        return muted("These rows were held out: the rules did not learn from them.")
+    return _doubts(["The rules learned from these rows. To see them on others, tick “Hold out”."])
+
+
+def explained(desk: Desk) -> tuple[Any, Any, pd.Index, Sequence[int]] | None:
+    """The rows that can be explained, with their classes, their labels and their lines."""
+    if found := desk.classified:
+        X, y, sheet, places = found.cases, found.y, found.sheet, np.arange(len(found.cases))
+    elif desk.saved:
+        return None
+    else:
+        X, y, sheet, places = desk.data.X, desk.data.y, desk.data.sheet, desk.data.places
+    return X, y, desk.current.row_labels(sheet)[places], np.take(sheet.lines, places).tolist()
 
 
 def _explain(desk: Desk) -> Any:
-    data, row, model = desk.data, desk.row, desk.trial.in_force
-    case = data.X.iloc[row]
-    names = {a.name: case[a.name] for a in model.attributes_ if not a.testable}
-    names = data.left_out(row) | {name: v for name, v in names.items() if isinstance(v, str)}
-    why = model.explain(case)
-    return workbench.explained(why, data.lines[row], names, data.y.iloc[row], desk.pick)
+    if not (rows := explained(desk)):
+        return views.narration("Give new cases on the page “Predict”.")
+    (X, y, labels, _), row = rows, desk.row
+    with quietly():  # the page of new cases has the warnings
+        why = views.view(desk.current.in_force.explain(X.iloc[[row]]), desk.pick)
+    file = desk.classified and desk.cases or desk.file
+    seen = file is desk.file and row not in desk.current.held
+    line = el(
+        "div",
+        f"Row {labels[row]} of {file.name}",
+        y is not None and pd.notna(y.iloc[row]) and join(" has the class ", el("b", y.iloc[row])),
+        ". ",
+        seen and muted("The model learned from this row, so new cases will be harder."),
+    )
+    return line, why
 
 
 def _predict(desk: Desk) -> Any:
-    try:
-        cases = desk.cases()
-    except ValueError as error:
-        return _doubts([str(error)])
+    current, cases = desk.current, desk.cases
+    by = desk.file.name if desk.saved else f"{desk.recipe}{', edited' if current.edited else ''}"
     if not cases:
-        return views.narration(
-            f"Give a file of new cases, and the model ({desk.recipe}) classifies its rows. "
-            "It needs the same columns. If it has the class too, you see how many are right."
-        )
-    table, doubts = desk.trial.classify(cases)
-    classes, errors = desk.trial.model.classes_, None
-    if cases.y is not None:
-        known = cases.y.notna().to_numpy()
-        verdict = Verdict.of(cases.y[known], table["prediction"][known])
-        errors = workbench.errors(
-            "On these rows", verdict, classes, f"{known.sum():,} with a class"
-        )
-    by = f"{desk.recipe}{', edited' * desk.trial.edited}"
-    listing = workbench.predictions(cases.source.name, by, table, classes)
-    return _doubts(doubts), workbench.beside(listing, errors)
+        return views.narration(f"The model ({by}) is ready. {NO_CASES}"), _line(_downloads(desk))
+    found, said = current.classify(cases)
+    remove = action(f"Remove {cases.name}", "remove")
+    if not found:
+        return _line(remove), _doubts(said)
+    classes, labels = current.model.classes_.tolist(), current.row_labels(found.sheet)
+    page, pager = paged(len(labels), desk.row, "row")
+
+    def row(i: int) -> Markup:
+        line = found.table.iloc[i]
+        cells = [
+            labels[i],
+            views.chip(classes.index(line["prediction"]), classes),
+            "" if found.remark else percent(line["probability"]),
+            join(line["to_find_out"], between=", "),
+            line["reason"],
+        ]
+        return views.table_row(cells, [2], data_click=f"explain:{i}")
+
+    header = ["row", "prediction", "probability", "to find out", "reason"]
+    table = views.data_table(header, map(row, range(len(labels))[page]), [2])
+    counts = found.table["prediction"].value_counts()
+    listing = panel(
+        f"{cases.name}: {plural(len(labels), 'row')}",
+        el("div.lk-ruled.lk-reasons", table),
+        aside=f"{by} · click a row to explain it",
+        foot=_line(", ".join(f"{label}: {n:,}" for label, n in counts.items()), pager),
+        main=True,
+    )
+    if verdict := found.verdict:
+        matrix = confusion_table(verdict, [*dict.fromkeys([*classes, *verdict.confusion.index])])
+        errors = panel("On the rows that have a class", matrix, foot=accuracies(verdict))
+        listing = views.columns(listing, errors, widths=(66, 34))
+    return _line(_downloads(desk, "predictions"), remove), _doubts([*said, found.remark]), listing
 
 
 def _python(desk: Desk) -> Any:
-    code = desk.python()
-    return workbench.python(code, "learnkit-uploads/" in code)
+    code = script(desk)
+    return panel(
+        "The same in Python",
+        copyable(code),
+        aside=el("span.lk-live", "click to select it, copy, and paste it into a cell"),
+        foot=str(UPLOADS) in code and "A copy of your file was saved, for the code to read.",
+        main=True,
+    )
 
 
 BODIES = {
     "Columns": _columns,
-    "Unknowns": _unknowns,
+    "Unknowns": lambda desk: pattern_view(desk.data.X, desk.data.y),
     "Compare": _compare,
     "Model": _model,
+    "Report": _report,
     "Inspect": _inspect,
+    "Steps": lambda desk: None,  # the stepper stands below the page
     "Explain": _explain,
     "Predict": _predict,
     "Python": _python,

@@ -1,127 +1,97 @@
 """The Python that does what the workbench did. Every name goes through repr, so it stays text."""
 
 import re
-from collections.abc import Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from learnkit.core.writing import write_whole
-from learnkit.labs.workbench_lab.choices import Choices, Source
-from learnkit.labs.workbench_lab.data import Cases, Data
-from learnkit.labs.workbench_lab.learners import Trial
+from learnkit.labs.parts import TEST_SIZE
+from learnkit.labs.workbench_lab.desk import Desk
+from learnkit.labs.workbench_lab.experiments import Recipe
+from learnkit.labs.workbench_lab.files import File
+from learnkit.readers.source import content
 
 UPLOADS = Path("learnkit-uploads")
-# Each import, after the word that shows the need for it.
-IMPORTS = {
-    "warnings": "import warnings",
-    "pd": "import pandas as pd",
-    "metrics": "from sklearn import metrics",
-    "model_selection": "from sklearn import model_selection",
-    "lk": "import learnkit as lk",
-    "bundled": "from learnkit.core.datasets import bundled",
-    "predictions": "from learnkit.readers.predictions import predictions",
-}
+ENDINGS = {"predictions": "csv", "model": "json", "report": "html"}
 
 
-def script(
-    trial: Trial, row: int, compared: Sequence[Trial], cases: Cases | None, save_as: str | None
-) -> str:
+def script(desk: Desk) -> str:
     """Code for each page that was used. It saves any upload, so that the code can read it."""
-    lines = [*_reading(trial.data), f"model = {trial.recipe.code()}.fit(X, y)", *_editing(trial)]
-    lines += ["print(model)", f"print(model.explain(X.iloc[{row}]))"]
-    lines += _validating(trial, compared)
-    lines += _predicting(trial, cases) if cases else []
-    lines += ["", f"lk.save_model(model, {save_as!r})"] if save_as else []
-    code = "\n".join(lines)
-    needed = [line for word, line in IMPORTS.items() if re.search(rf"\b{word}[.(]", code)]
-    return "\n".join([*needed, "", code])
+    lines = ["import learnkit as lk", ""]
+    lines += [f"model = lk.load_model({_place(desk.file)})"] if desk.saved else _learning(desk)
+    lines += ["print(model)"]
+    if desk.cases and desk.classified:
+        options = desk.cases.reading[0] | desk.cases.reading[1]
+        lines += ["", _call("cases, _ = lk.read", _place(desk.cases), "like=model", **options)]
+        lines += ["predicted = lk.predictions(model, cases)", "print(predicted)"]
+    if desk.classified or not desk.saved:
+        lines += [f"print(model.explain({'cases' if desk.classified else 'X'}.iloc[[{desk.row}]]))"]
+    if "model" in desk.downloaded:
+        lines += [f"lk.save_model(model, {download_name(desk.file, 'model')!r})"]
+    if "report" in desk.downloaded and desk.current.assessment:
+        lines += [f"lk.save_html(assessment, {download_name(desk.file, 'report')!r})"]
+    return "\n".join(lines)
 
 
-def _reading(data: Data) -> list[str]:
-    choices, source = data.choices, data.choices.source
-    if source.origin == "bundled":
-        usual = Choices.of_set(source.name)
-        if (choices.options, choices.kinds) == (usual.options, usual.kinds):
-            return [f"X, y = lk.load({source.name!r})"]
-    return _call("X, y = lk.read", _place(source), **data.options)
+def _learning(desk: Desk) -> list[str]:
+    current, data, file, recipe = desk.current, desk.data, desk.file, desk.recipe
+    if file.is_bundled and file == File.named(file.name):
+        lines = [f"X, y = lk.load({file.name!r})"]
+    else:
+        lines = [_call("X, y = lk.read", _place(file), **data.options, **file.reading[0])]
+    rows = "X, y"
+    if recipe.held:
+        lines += [f"held = X.sample(frac={TEST_SIZE}, random_state=0).index"]
+        rows = "X.drop(held), y.drop(held)"
+    if rivals := [r for r, of in desk.compared.items() if of.assessment and r.held == recipe.held]:
+        lines += ["for learner in [", *(f"    {_code(rival)}," for rival in rivals), "]:"]
+        lines += [f"    print(learner, lk.assess(learner, {rows}, repeats=1))"]
+    lines += [f"model = {_code(recipe)}.fit({rows})"]
+    if current.assessment:
+        lines[-1:] = f"assessment = lk.assess({_code(recipe)}, {rows})", "model = assessment.model"
+    if current.edited:
+        rules = str(current.in_force).splitlines(keepends=True)
+        weights = current.model.class_weight
+        lines += ["edited = (", *(f"    {rule!r}" for rule in rules), ")"]
+        lines += [f"model = lk.RuleList(edited, class_weight={weights!r}).fit({rows})"]
+        if current.assessment:
+            lines += [f"assessment = lk.assess(model, {rows})"]
+    return [*lines, "print(assessment)"] if current.assessment else lines
 
 
-def _editing(trial: Trial) -> list[str]:
-    if not trial.edited:
-        return []
-    rules = [f"    {line!r}" for line in str(trial.in_force).splitlines(keepends=True)]
-    options = f"routine={trial.recipe.variant!r}"
-    options += ", class_weight='balanced'" * trial.recipe.balanced
-    return ["edited = (", *rules, ")", f"model = lk.RuleList(edited, {options}).fit(X, y)"]
+def _code(recipe: Recipe) -> str:
+    return re.sub(r"\w+\(", r"lk.\g<0>", repr(recipe.learner()))
 
 
-def _validating(trial: Trial, compared: Sequence[Trial]) -> list[str]:
-    lines, predict = [], "predicted = model_selection.cross_val_predict({}, X, y, cv=folds)".format
-    if trial.predicted is not None:
-        lines += [
-            predict(trial.recipe.code()),
-            "print(pd.crosstab(y, predicted, colnames=['predicted']))",
-            "print(metrics.classification_report(y, predicted, digits=3))",
-        ]
-    if compared:
-        lines += [
-            "for learner in [",
-            *(f"    {other.recipe.code()}," for other in compared),
-            "]:",
-            f"    {predict('learner')}",
-            "    balanced = metrics.balanced_accuracy_score(y, predicted)",
-            "    print(f'{(predicted == y).mean():.1%} (balanced {balanced:.1%})', learner)",
-        ]
-    if not lines:
-        return []
-    folds = trial.folds
-    return [
-        "",
-        f"folds = model_selection.{type(folds).__name__}"
-        f"({folds.n_splits}, shuffle=True, random_state={folds.random_state})",
-        "with warnings.catch_warnings(action='ignore'):  # each fold would repeat them",
-        *(f"    {line}" for line in lines),
-    ]
-
-
-def _predicting(trial: Trial, cases: Cases) -> list[str]:
-    target = {} if cases.y is None else {"target": trial.y.name}
-    lines = ["", *_call("X_new, y_new = lk.read", _place(cases.source), "like=X", **target)]
-    lines += ["predicted_new = predictions(model, X_new)", "print(predicted_new)"]
-    if target and hasattr(trial.in_force, "report"):
-        lines += ["print(model.report(X_new[y_new.notna()], y_new.dropna()))"]
-    return lines
-
-
-def _call(function: str, *arguments: str, **options: Any) -> list[str]:
+def _call(function: str, *arguments: str, **options: Any) -> str:
     given = [*arguments, *(f"{name}={value!r}" for name, value in options.items())]
-    if len(line := f"{function}({', '.join(given)})") <= 88:
-        return [line]
-    return [f"{function}(", *(f"    {argument}," for argument in given), ")"]
+    line = f"{function}({', '.join(given)})"
+    return line if len(line) <= 88 else ",\n    ".join(given).join([f"{function}(\n    ", "\n)"])
 
 
-def _place(source: Source) -> str:
-    """An expression for where a file is."""
-    if source.origin == "bundled":
-        return f"bundled('data') / {source.name + '.csv'!r}"
-    return repr(source.name if source.origin == "path" else _keep_upload(source))
-
-
-def _keep_upload(source: Source) -> str:
-    """Save an upload where Python can read it, never over another file, and give its path."""
-    name = safe_name(source)
+def _place(file: File) -> str:
+    """Where Python finds a file: at its path or else in a copy, which replaces no other file."""
+    with suppress(ValueError):
+        if file.stamp and content(file.name) == file.data:
+            return repr(file.name)
+    name = _safe_name(file)
     UPLOADS.mkdir(exist_ok=True)
     for n in count(1):
         path = UPLOADS / (name if n == 1 else name.with_stem(f"{name.stem}-{n}"))
         if not path.exists():
-            write_whole(path, source.data)
-        if path.is_file() and path.read_bytes() == source.data:
+            write_whole(path, file.data)
+        if path.is_file() and path.read_bytes() == file.data:
             break
-    return path.as_posix()
+    return repr(path.as_posix())
 
 
-def safe_name(source: Source) -> Path:
-    """A name for a file that leads to no other folder."""
-    name = Path(source.name).name if source.origin == "path" else source.name
-    return Path(re.sub(r"[^\w .()-]", "_", name).strip(" .")[-100:] or "upload")
+def download_name(file: File, thing: str) -> str:
+    """The name of the predictions, the model or the report that come of a file."""
+    return f"{_safe_name(file).stem}-{thing}.{ENDINGS[thing]}"
+
+
+def _safe_name(file: File) -> Path:
+    """A name that leads to no other folder."""
+    return Path(re.sub(r"[^\w .()-]", "_", Path(file.name).name).strip(" .")[-100:] or "upload")

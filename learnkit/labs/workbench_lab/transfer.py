@@ -13,7 +13,7 @@ from traitlets import Int, Unicode
 MAX_UPLOAD_BYTES = 10_000_000  # Jupyter's socket takes messages of up to 10 MiB
 
 
-class File(NamedTuple):
+class Sent(NamedTuple):
     """What the browser sent."""
 
     name: str
@@ -30,14 +30,16 @@ class File(NamedTuple):
 
 
 class Upload(AnyWidget, ValueWidget):
-    """Its `value` is the File that was last chosen."""
+    """Its `value` is the file that was last chosen."""
 
     _esm = """
     function render({ model, el }) {
       el.innerHTML = `<input type="file" hidden><button type="button" style="width: auto"
         class="jupyter-widgets jupyter-button widget-button"></button>`;
       const [input, button] = el.children;
-      button.textContent = model.get("text");
+      const name = () => (button.textContent = model.get("text"));
+      model.on("change:text", name);
+      name();
       button.onclick = () => input.click();
       input.onchange = async () => {
         const [file] = input.files;
@@ -56,12 +58,12 @@ class Upload(AnyWidget, ValueWidget):
     }
     export default { initialize, render };
     """
-    value: File | None
+    value: Sent | None
     limit = Int(MAX_UPLOAD_BYTES).tag(sync=True)
     text = Unicode().tag(sync=True)
 
-    def __init__(self, text: str) -> None:
-        super().__init__(text=text)
+    def __init__(self) -> None:
+        super().__init__()
         self.on_msg(self._receive)
 
     def download(self, name: str, data: bytes) -> None:
@@ -69,4 +71,4 @@ class Upload(AnyWidget, ValueWidget):
         self.send({"name": name}, [data])
 
     def _receive(self, _: Any, content: dict[str, Any], buffers: Any) -> None:
-        self.value = File(str(content["name"]), bytes(buffers[0]) if buffers else None)
+        self.value = Sent(str(content["name"]), bytes(buffers[0]) if buffers else None)
