@@ -20,7 +20,7 @@ from learnkit.core.asking import SLOPES, calibrated, evidence
 from learnkit.core.coding import code_table, part_of
 from learnkit.core.display import still
 from learnkit.core.learner import Learner
-from learnkit.core.messages import Message, message_of, quietly, refusal
+from learnkit.core.messages import Message, message_of, quietly
 from learnkit.core.parameters import as_seed, check_number
 from learnkit.core.progress import watch
 from learnkit.core.reporting import wilson
@@ -29,6 +29,10 @@ from learnkit.rules import RuleList
 
 MOST_REPEATS = 5
 ENOUGH_ROWS = 4_000  # the default repeats classify about so many
+
+
+class Unmeasured(ValueError):
+    """A table, or a fold of it, is too small for cross-validation."""
 
 
 def assess(
@@ -83,7 +87,7 @@ def measure(
     rng = np.random.default_rng(as_seed(random_state))
     group = copies(table)
     if (folds := min(folds, group.max() + 1)) < 2:
-        raise ValueError("Accuracy was not measured. One row is too few.")
+        raise Unmeasured("Accuracy was not measured. One row is too few.")
 
     learner = model
     if isinstance(model, RuleList):  # as text, a rule could name a value that a fold lacks
@@ -98,7 +102,9 @@ def measure(
             try:
                 trained = for_fold(learner, seen.labels).fit(seen.X, seen.labels)
             except ValueError as error:
-                raise refusal("Accuracy was not measured. ", message_of(error)) from None
+                raise Unmeasured(
+                    Message("Accuracy was not measured. ", message_of(error))
+                ) from None
             votes[repeat, unseen] = vote_shares(trained, table.X[unseen], table.classes)
             fitted.append(Fold(trained, unseen))
             bar.update()
@@ -190,7 +196,7 @@ class Assessment:
     @property
     def doubts(self) -> list[Message]:
         """What a reader must not overlook."""
-        doubts = self.verdict.doubts(getattr(self.model, "class_weight", None) is not None)
+        doubts = self.verdict.doubts(getattr(self.model, "class_weight", None))
         if not doubts and self.interval[0] <= self.baseline < self.accuracy:
             doubts.append(Message("With so few rows, its lead over the baseline may be luck."))
         if isinstance(self.model, RuleList):
@@ -219,10 +225,11 @@ class Assessment:
         return pd.DataFrame(chances, getattr(cases, "index", None), self.table.classes)
 
     def __repr__(self) -> str:
+        low, high = self.interval
         return (
-            "Accuracy on unseen rows: {:.1%} (95% interval {:.1%} to {:.1%}), against {:.1%} for "
-            "the most common class."
-        ).format(self.accuracy, *self.interval, self.baseline)
+            f"Accuracy on unseen rows: {self.accuracy:.1%}, with a 95% interval of {low:.1%} to "
+            f"{high:.1%}. The most common class gives {self.baseline:.1%}.\nBy {self.method}."
+        )
 
     def _repr_html_(self) -> str:
         return still(self)

@@ -14,6 +14,7 @@ TAKES = {
     "tree": {"package", "max_depth", "class_weight", "prune"},
     "combiner": {"base", "meta", "folds", "class_weight", "prune", *SEARCH},
 }
+OPTIONS = sorted(set().union(*TAKES.values()))
 
 
 def learner_of(kind: str = "rules", seed: int = 0, **options: Any) -> Learner:

@@ -12,7 +12,7 @@ from learnkit.readers.predictions import predictions, predictions_csv
 from learnkit.readers.sheet import Sheet
 
 NO_CHANCES = (
-    "The column probability is empty, because it was never measured on unseen rows for this model."
+    "The column probability is empty, because this model was not measured by cross-validation."
 )
 
 

@@ -49,10 +49,15 @@ def held_out_report(model: Any, table: Table, folds: list[Fold], repeats: int) -
         return pd.DataFrame(columns=[*COLUMNS, "returns"])
     trained = model.report(X, labels) if isinstance(model, Readable) else None
     own = Covers.of(_unordered(model), X, trained)
-    counts, returns = np.zeros((len(own.rules), 3)), np.zeros(len(own.rules))
+    counts, returns, trials = np.zeros((len(own.rules), 3)), 0, 0
     for fitted, unseen in folds:
         covers = Covers.of(_unordered(fitted), X)
-        returns += likeness(own, covers, slice(None)).max(axis=1).toarray().ravel() >= NEARLY
+        # A fold that saw all of a rule's rows may learn them by heart again, so it is no trial.
+        trial = own.shares @ unseen >= 0.5
+        trials += trial
+        returns += trial & (
+            likeness(own, covers, slice(None)).max(axis=1).toarray().ravel() >= NEARLY
+        )
 
         # The closest rule is chosen without the unseen rows, on which it is then counted.
         alike = likeness(own, covers, ~unseen)
@@ -63,7 +68,7 @@ def held_out_report(model: Any, table: Table, folds: list[Fold], repeats: int) -
         counts += theirs[alike.argmax(axis=1)] * (
             alike.max(axis=1).toarray().reshape(-1, 1) >= CLOSE
         )
-    return tabulate(own.rules, *counts.T / repeats).assign(returns=returns / len(folds))
+    return tabulate(own.rules, *counts.T / repeats).assign(returns=returns / np.maximum(trials, 1))
 
 
 def likeness(ours: Covers, theirs: Covers, rows: Bools | slice) -> csr_array:

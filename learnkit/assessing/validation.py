@@ -1,33 +1,36 @@
-"""Cross-validation for any table, however small or rare its classes, and a verdict on a model."""
+"""Folds for any table, however small or rare its classes, and a verdict on predictions."""
 
-import warnings
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
-from sklearn.base import clone
-from sklearn.model_selection import KFold, StratifiedKFold
 
 from learnkit.core.arithmetic import Ints
 from learnkit.core.messages import Message, Option, listed
 from learnkit.core.table import Table
 
 LOW_RECALL = 0.25
+KEY = (
+    "Recall is the share of a class's rows that are found.\n"
+    "Precision is the share of its predictions that are right.\n"
+    "Balanced accuracy is the mean of the recalls."
+)
 
 
 def copies(table: Table) -> Ints:
     """A number for each row, which it shares with its copies.
 
     A table of a few symbols repeats its rows by chance, as new cases will too. So equal rows are
-    copies only if less than half as many are equal once each column has been shuffled.
+    copies only if less than half as many are equal once each column is shuffled within each class.
     """
-    rows = pd.DataFrame(np.c_[table.cells, table.y])
-    shuffled = pd.DataFrame(np.random.default_rng(0).permuted(rows, axis=0))
-    if 2 * shuffled.duplicated().sum() >= rows.duplicated().sum():
+    rows, rng = pd.DataFrame(table.cells), np.random.default_rng(0)
+    by_chance = sum(
+        pd.DataFrame(rng.permuted(of_class, axis=0)).duplicated().sum()
+        for _, of_class in rows.groupby(table.y)
+    )
+    if 2 * by_chance >= rows.assign(y=table.y).duplicated().sum():
         return np.arange(len(rows))
     return rows.groupby(list(rows), dropna=False).ngroup().to_numpy()
 
@@ -37,28 +40,6 @@ def deal(y: Ints, group: Ints, folds: int, rng: np.random.Generator) -> Ints:
     _, first = np.unique(group, return_index=True)
     order = np.lexsort((rng.random(len(first)), y[first]))
     return order.argsort()[group] % folds
-
-
-def splitter(y: pd.Series, folds: int, seed: int = 0) -> Any:
-    """At most a fold for each row, stratified if any class is large enough for that."""
-    folds = min(folds, len(y))
-    if folds < 2:
-        raise ValueError("One row is too few to measure accuracy.")
-    kind = StratifiedKFold if y.value_counts().max() >= folds else KFold
-    return kind(folds, shuffle=True, random_state=seed)
-
-
-def fold_predictions(
-    learner: Any, X: pd.DataFrame, y: pd.Series, folds: Any
-) -> Iterator[tuple[Ints, NDArray[Any]]]:
-    """For each fold, its rows' positions and what the learner predicts without seeing them."""
-    # A fit on all the rows gives the warnings that matter.
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
-        splits = list(folds.split(X, pd.factorize(y)[0]))
-    for train, test in splits:
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            predicted = clone(learner).fit(X.iloc[train], y.iloc[train]).predict(X.iloc[test])
-        yield test, predicted
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,10 +73,15 @@ class Verdict:
         return pd.DataFrame(columns)
 
     @property
-    def mistakes(self) -> pd.Series:
-        """The rows of each true class that were taken for each other one, the most first."""
-        wrong = self.confusion.mask(np.eye(len(self.confusion), dtype=bool)).stack()
-        return wrong[wrong > 0.5].sort_values(ascending=False, kind="stable")
+    def mistakes(self) -> list[str]:
+        """A sentence on each kind of mistake, the most common first."""
+        counts = self.confusion.stack().sort_values(ascending=False, kind="stable")
+        rows = self.by_class["rows"]
+        return [
+            f"{n:,.0f} of the {rows[true]:,.0f} rows of '{true}' were taken for '{said}'."
+            for (true, said), n in counts.items()
+            if true != said and n > 0.5
+        ]
 
     @property
     def accuracy(self) -> float:
@@ -117,7 +103,7 @@ class Verdict:
         """The balanced accuracy of always saying one class."""
         return 1 / int(self.by_class["recall"].count())
 
-    def doubts(self, weighted: bool = False) -> list[Message]:
+    def doubts(self, weighted: object = False) -> list[Message]:
         """What a reader must not overlook. A model with class weights is judged by its recalls."""
         classes, found = self.by_class.query("rows > 0"), []
         never = classes[classes["precision"].isna()]

@@ -1,5 +1,7 @@
 """Three questions for a fitted model: what to find out, what would change its class, how sure."""
 
+# Its methods run only as part of a Learner, which mypy cannot be told.
+# mypy: disable-error-code="misc"
 from __future__ import annotations
 
 from collections.abc import Iterator
@@ -49,7 +51,7 @@ class Asking:
         """The single changes that give a row another class: `attribute`, `value`, `prediction`.
 
         It has each such symbol, and for each class the nearest such number. Values for unknown
-        cells come first, then numbers by their relative change, and then symbols.
+        cells come first, and then the smallest relative changes. A symbol's counts as 100%.
 
         Examples
         --------

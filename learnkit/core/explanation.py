@@ -68,7 +68,8 @@ class Explanation:
     @cached_property
     def unknowns(self) -> list[str]:
         """Sentences on the unknown cells that are worth finding out, the most useful first."""
-        sentences, others = [], []
+        sentences: list[str] = []
+        others = []
         for name in to_find_out(self.model, self._case)[0]:
             changes = self.changes[self.changes["attribute"] == name]
             if changes["other"].any() and len(sentences) < MOST_UNKNOWNS:

@@ -112,26 +112,21 @@ def to_find_out(model: Learner, cases: pd.DataFrame) -> list[list[Hashable]]:
     options = _options(model, cases)
     ranked, doubtful = {}, {}
 
-    # First, each unknown cell alone.
-    for row, votes in _search(model, cases, options, together=False):
-        use, parts = {}, np.cumsum([1, *map(len, options[row].values())])
-        for (k, ends), after in zip(options[row].items(), np.split(votes, parts)[1:], strict=False):
+    # First, each unknown cell alone: does it change the class, and for how many training rows?
+    for row, classes in _search(model, cases, options, together=False):
+        use, changes = {}, classes[1:] != classes[0]
+        for k, ends in options[row].items():
             shares = proportions(np.diff(np.cumsum(model.pieces_[k].rows)[ends], prepend=0))
-            changes = first_max(after) != first_max(votes[0])
-            moves = abs(after - votes[0]).sum(axis=1)
-            use[k] = changes.any(), round(shares @ changes, 9), round(shares @ moves, 9)
+            own, changes = np.split(changes, [len(ends)])
+            use[k] = own.any(), round(shares @ own, 9)
         ranked[row] = sorted(use, key=use.__getitem__, reverse=True)
-        if (
-            not all(alone for alone, _, _ in use.values())
-            and prod(np.diff(parts) + 1.0) <= MOST_TRIALS
-        ):
+        if not min(use.values())[0] and prod(_shape(options[row])) <= MOST_TRIALS:
             doubtful[row] = options[row]
 
     # A cell that changes nothing alone may still do so once others are known.
-    for row, votes in _search(model, cases, doubtful, together=True):
-        classes = first_max(votes).reshape([len(ends) + 1 for ends in options[row].values()])
+    for row, classes in _search(model, cases, doubtful, together=True):
         for axis, k in enumerate(options[row]):
-            if not np.ptp(classes, axis=axis).any():
+            if not np.ptp(classes.reshape(_shape(options[row])), axis=axis).any():
                 ranked[row].remove(k)
 
     names = [model.attributes_[pieces.column].name for pieces in model.pieces_]
@@ -156,8 +151,8 @@ def _options(model: Learner, cases: pd.DataFrame) -> dict[int, Options]:
 
 def _search(
     model: Learner, cases: pd.DataFrame, options: dict[int, Options], together: bool
-) -> Iterator[tuple[int, Floats]]:
-    """For each row, the votes of its trials. Many rows are classified in one batch."""
+) -> Iterator[tuple[int, Ints]]:
+    """For each row, the classes of its trials. Many rows are classified in one batch."""
     plans = ((row, _plan(of, len(model.pieces_), together)) for row, of in options.items())
     planned = 0
 
@@ -170,7 +165,12 @@ def _search(
         rows, chosen = zip(*batch, strict=True)
         sizes = list(map(len, chosen))
         votes = votes_of_trials(model, cases, np.repeat(rows, sizes), np.concatenate(chosen))
-        yield from zip(rows, np.split(votes, np.cumsum(sizes)), strict=False)
+        yield from zip(rows, np.split(first_max(votes), np.cumsum(sizes)), strict=False)
+
+
+def _shape(options: Options) -> list[int]:
+    """How many states each cell has: its pieces, and staying unknown."""
+    return [len(ends) + 1 for ends in options.values()]
 
 
 def _plan(options: Options, width: int, together: bool) -> Ints:
@@ -198,7 +198,7 @@ def single_changes(model: Learner, case: pd.DataFrame) -> pd.DataFrame:
             elif attribute.values:
                 distance = abs(j - now) / len(shares) if attribute.ordered else 1
             else:
-                distance = abs(value - now) / (abs(value) + abs(now) or 1)
+                distance = abs(value - now) / (abs(now) or 1)
             lines.append((attribute.name, value, pieces, j, shares[j], attribute.numeric, distance))
     names = ["attribute", "value", "pieces", "piece", "share", "numeric", "distance"]
     changes = pd.DataFrame(lines, columns=names, dtype=object)
