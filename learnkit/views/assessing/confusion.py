@@ -7,9 +7,7 @@ import numpy as np
 from markupsafe import Markup
 
 from learnkit.assessing.validation import Verdict
-from learnkit.views.kit.markup import el, join, percent
-from learnkit.views.kit.palette import chip, glyph
-from learnkit.views.kit.pieces import data_table, muted
+from learnkit.views import chip, data_table, el, glyph, join, muted, percent
 
 
 def share_text(share: float, decimals: int = 0) -> str:
@@ -25,32 +23,24 @@ def confusion_table(
         v.confusion.reindex(index=classes, columns=classes, fill_value=0).to_numpy()
         for v in (verdict, before or verdict)
     )
-    by_class = verdict.by_class.reindex(classes)
-    chips = [chip(r, classes) for r in range(len(classes))]
+    by_class = verdict.by_class.reindex(classes, columns=["recall", "precision"])
 
     def cell(r: int, c: int) -> Markup:
         count, change = counts[r, c], counts[r, c] - earlier[r, c]
-        moved = change != 0 and el("b", f"({change:+,})".replace("-", "−"), " ")
+        moved = change != 0 and el("b", f"({change:+,}) ".replace("-", "−"))
         tone = count > 0.5 and ("lk-good" if r == c else "lk-bad")
         return el("td.lk-num", moved, f"{count:,.0f}", cls=tone, data_cell=f"{r},{c}")
 
-    recall, precision = ([*map(share_text, by_class[name])] for name in ("recall", "precision"))
-    many = len(classes) > 3  # then the shares come first, where they need no scrolling
-
     def row(r: int) -> Markup:
-        cells = [cell(r, c) for c in range(len(classes))]
-        shares = [el("td.lk-num", share[r]) for share in (recall, precision)]
-        return el("tr", el("td", chips[r]), [shares, cells] if many else [cells, shares[0]])
+        shares = (el("td.lk-num", share_text(share)) for share in by_class.iloc[r])
+        return el("tr", el("td", chip(r, classes)), shares, (cell(r, c) for c in positions))
 
-    rows: list[Any] = [*map(row, range(len(classes)))]
-    header = [muted("true ↓\u2002predicted →")]
-    if many:
-        shapes = (el("span", glyph(r), title=str(c), role="img") for r, c in enumerate(classes))
-        header += [muted("recall"), muted("precision"), *shapes]
-    else:
-        header += [*chips, muted("recall")]
-        rows.append([muted("precision"), *precision, ""])
-    return el("div.lk-matrix.lk-dense", data_table(header, rows, range(1, len(header))))
+    positions = range(len(classes))
+    shapes = (el("span", glyph(r), title=str(classes[r]), role="img") for r in positions)
+    header = [muted("true ↓ predicted →"), "recall", "precision", *shapes]
+    return el(
+        "div.lk-matrix.lk-dense", data_table(header, map(row, positions), range(1, len(header)))
+    )
 
 
 def accuracies(verdict: Verdict, before: Verdict | None = None) -> Markup:

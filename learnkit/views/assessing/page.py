@@ -1,19 +1,24 @@
 """One page on a model, for a reader who knows the cases and not the method."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 from itertools import chain
-from typing import Any
 
+import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
 from learnkit.assessing import SELDOM, Assessment
-from learnkit.core.messages import quietly, worded
+from learnkit.assessing.validation import KEY
+from learnkit.core.arithmetic import plural
+from learnkit.core.finding import to_find_out
+from learnkit.core.learner import Learner
+from learnkit.core.messages import worded
 from learnkit.core.reporting import COLUMNS
+from learnkit.views import badge, data_table, el, meter, note, percent, view
 from learnkit.views.assessing.confusion import confusion_table, share_text
-from learnkit.views.kit.markup import el, join, percent
-from learnkit.views.kit.pieces import badge, data_table, meter, muted, note
-from learnkit.views.kit.registry import view
+from learnkit.views.kit.actions import doubts
 from learnkit.views.kit.user_table import table_view
 
 MOST_RULES = 150
@@ -45,101 +50,74 @@ def in_plain_words(rule: str) -> str:
 def assessment_view(assessment: Assessment, pick: str = "") -> Markup:
     """How often the model is right, its rules, its mistakes, and what unknowns did."""
     table, verdict = assessment.table, assessment.verdict
-    low, high = map(percent, assessment.interval)
+    right, low, high = map(percent, [assessment.accuracy, *assessment.interval])
     summary = (
-        "On cases that it had not seen, the model was right ",
-        el("b", percent(assessment.accuracy)),
-        f" of the time. The true figure is likely to lie between {low} and {high}. Always saying "
-        f"“{table.labels.mode()[0]}” would be right {percent(assessment.baseline)} of the time.",
+        f"On rows that it had not seen, the model was right {right} of the time. "
+        f"The true figure is likely to lie between {low} and {high}. Always saying "
+        f"'{table.labels.mode()[0]}' would be right {percent(assessment.baseline)} of the time."
     )
-    doubts = (worded(doubt, lambda _: "class weights") for doubt in assessment.doubts)
-    order = "The first rule that fits a case decides it."
-    if not getattr(assessment.model, "ordered_", False):
-        order = "All the rules that fit a case vote on it."
-    rules = len(assessment.report) > 0 and [
-        el("h2", "The rules"),
-        order,
-        report_table(assessment.report),
-    ]
-    mistakes = (
-        el(
-            "li",
-            f"{n:,.0f} of the {verdict.by_class['rows'][true]:,.0f} cases of “{true}” were taken for “{said}”.",
-        )
-        for (true, said), n in verdict.mistakes[:3].items()
-    )
+    order = "All the rules that fit a row vote on it."
+    if getattr(assessment.model, "ordered_", False):
+        order = "The first rule that fits a row decides it."
     return el(
         "div.lk-report",
         el("h1", f"A model that predicts {table.target}"),
-        el("p.lk-narration", el("span", summary)),
-        (el("p.lk-message.lk-lit", doubt) for doubt in doubts),
-        rules,
-        el("h2", "Its mistakes on unseen cases"),
-        el("ul", mistakes),
-        el("div.lk-scroll", confusion_table(verdict, table.classes)),
-        note(
-            "Recall is the share of a class's cases that are found. Precision is the share of its predictions that are right."
-        ),
+        el("p.lk-narration", summary),
+        doubts(worded(doubt, lambda _: "class weights") for doubt in assessment.doubts),
+        note(f"It was learned from {len(table):,} rows, and measured by {assessment.method}."),
+        len(assessment.report) > 0
+        and [el("h2", "Its rules"), order, report_table(assessment.report)],
+        el("h2", "Its mistakes on unseen rows"),
+        el("ul", (el("li", mistake) for mistake in verdict.mistakes[:3])),
+        el("div.lk-scroll", confusion_table(verdict, table.classes.tolist())),
+        note(KEY.rpartition("\n")[0]),
         el("h2", "What unknown values did"),
-        unknowns(assessment),
-        note(
-            f"The model was learned from {len(table):,} cases, and measured by {assessment.method}: "
-            "each case was held back, and classified by a model learned from the others."
-        ),
+        el("ul", (el("li", sentence) for sentence in unknowns(assessment))),
     )
 
 
-def unknowns(assessment: Assessment) -> Markup:
-    """The accuracy with and without unknowns, and the columns that are worth filling in."""
-    X, hits = assessment.table.X, assessment.hits
-    if not (incomplete := X.isna().any(axis=1)).any():
-        return el("p", "No value was unknown, so the model was not measured on incomplete cases.")
-    with quietly():
-        names = assessment.model.to_find_out(X) if hasattr(assessment.model, "pieces_") else []
-    depends = pd.Series(chain(*names)).value_counts()
-    rows = [[str(name), f"{X[name].isna().sum():,}", f"{n:,}"] for name, n in depends[:8].items()]
-    header = [
-        "Worth finding out",
-        "Cases in which it is unknown",
-        "Those whose answer depends on it",
-    ]
-    return el(
-        "div",
-        f"A value is unknown in {percent(incomplete.mean())} of the cases. The model was right on "
-        f"{share_text(hits[incomplete].mean())} of those, and on {share_text(hits[~incomplete].mean())} of the complete ones.",
-        bool(rows) and data_table(header, rows, [1, 2]),
-    )
+def unknowns(assessment: Assessment) -> Iterator[str]:
+    """The accuracy with and without unknowns, and the columns that are most worth filling in."""
+    X, model = assessment.table.X, assessment.model
+    kinds = np.where(X.isna().any(axis=1), "with an unknown", "with no unknown")
+    for kind, hits in assessment.hits.groupby(kinds):
+        rows = plural(len(hits), "row")
+        yield f"On the {rows} {kind}, it was right {percent(hits.mean())} of the time."
+    names = to_find_out(model, X) if isinstance(model, Learner) else []
+    for name, n in Counter(chain(*names)).most_common(5):
+        unknown = plural(X[name].isna().sum(), "row")
+        yield f"{name} is unknown in {unknown}. The answer depends on it in {n:,} of them."
 
 
 def report_table(report: pd.DataFrame) -> Markup:
     """A line for each rule: its words, how often it was right, and whether it returns."""
 
-    def row(name: Any, rule: pd.Series) -> list[Any]:
-        held: Any = muted("no case")
-        if rule["rows"] >= 0.5:
-            interval = note(
-                f"{rule.right:,.0f} of {rule.rows:,.0f}; likely {percent(rule.low)} to {percent(rule.high)}"
-            )
-            held = join(meter(rule.precision), " ", el("b", percent(rule.precision)), interval)
-        cells = [name != "default" and muted(name), in_plain_words(rule.text), held]
-        cells += [share_text(rule.training_precision), f"{rule.through_unknown:,.0f}"]
+    def row(name: object, rule: pd.Series) -> Iterator[object]:
+        yield name != "default" and name
+        yield in_plain_words(rule.text)
+        yield rule.rows > 0.5 and [
+            meter(rule.precision),
+            el("b", f" {percent(rule.precision)}"),
+            note(f"{rule.right:,.0f} of {rule.rows:,.0f}"),
+            note(f"likely {percent(rule.low)} to {percent(rule.high)}"),
+        ]
+        yield share_text(rule.training_precision)
+        yield f"{rule.through_unknown:,.0f}"
         if "returns" in rule:
-            seldom = rule.returns < SELDOM and el("div", badge("seldom", "bad"))
-            cells.append(join(percent(rule.returns), seldom))
-        return cells
+            yield rule.returns < SELDOM and badge("seldom", "bad"), f" {percent(rule.returns)}"
 
-    header = ["", "Rule", "Right", "Right in training", "Cases with an unknown"]
+    header = ["No.", "Rule", "Right", "Right in training", "Rows with an unknown"]
     key = "A rule that does much worse than in training has learned noise."
     if "returns" in report:
         header.append("Returns")
         key += (
-            " “Right” counts unseen cases, under the closest rule that was learned without them. A rule "
-            "returns if nearly the same one is learned from a part of the cases. Do not rely on one that seldom does."
+            " A rule returns if nearly the same one is learned from a part of the rows. It is then "
+            "counted on the unseen rest. Do not rely on a rule that seldom returns."
         )
     if len(report) > MOST_RULES:
         key += f" The first {MOST_RULES} of {len(report):,} rules are shown."
-    rows = (row(*line) for line in report[:MOST_RULES].iterrows())
-    return el("div.lk-ruled", data_table(header, rows, [2, 3, 4, 5]), note(key))
+    rows = ([*row(*line)] for line in report[:MOST_RULES].iterrows())
+    return el("div.lk-ruled", data_table(header, rows, range(2, 6)), note(key))
 
 
 @view.register

@@ -1,47 +1,27 @@
 """One prediction as a chain that opens level by level."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from markupsafe import Markup
 
 from learnkit.core.arithmetic import amount
 from learnkit.core.explanation import Explanation, Reason
 from learnkit.rules.classifying import decision
 from learnkit.rules.model.fitted import Fired
-from learnkit.views.kit.markup import el, join, percent
-from learnkit.views.kit.palette import chip, colour, glyph
-from learnkit.views.kit.pieces import (
+from learnkit.views import (
     UNKNOWN,
+    chip,
     class_counts,
     data_table,
     disclosure,
-    meter,
+    el,
+    glyph,
+    join,
     muted,
-    note,
-    value_text,
 )
 from learnkit.views.rules.rule_tables import outweighed, rule_html
-
-MOST_CLASSES, MOST_CELLS = 5, 200
-
-
-def verdict(why: Explanation) -> Markup:
-    """The predicted class, beside the leading classes' shares of the vote."""
-    classes, proba = why.proba.index.to_numpy(), why.proba.to_numpy()
-    likeliest = sorted(np.argsort(-proba.round(9), kind="stable")[:MOST_CLASSES])
-    rows = [
-        [chip(r, classes), meter(proba[r], colour(r), 150), percent(proba[r])]
-        for r in likeliest
-        if len(classes) <= MOST_CLASSES or proba[r] > 1e-9
-    ]
-    if (rest := 1 - proba[likeliest].sum()) > 1e-9:
-        rows.append([muted("others"), meter(rest, width=150), percent(rest)])
-    label = el("b", chip(classes.tolist().index(why.prediction), classes))
-    answer = el("div", el("div.lk-outcome", muted(f"{why.proba.name} = "), label), why.sureness)
-    return el("div.lk-verdict", answer, el("div.lk-dense", data_table(None, rows, [2])))
 
 
 def because(why: Explanation) -> Markup:
@@ -67,22 +47,13 @@ def _total(fired: Sequence[Fired], voting: bool, classes: Any) -> Markup:
             if vote > 0
         ]
         label = chip(classes.tolist().index(own[r]), classes)
-        result = f"{amount(sums[r])} of {amount(sums.sum())}" if voting else amount(sums[r])
-        return [label, " + ".join(terms) or "0", join("= ", el("b", result))]
+        return [label, " + ".join(terms) or "0", f"= {amount(sums[r])} of {amount(sums.sum())}"]
 
     how = "The rules vote by adding up their counts, whatever class they name."
     if not voting:
         how = "Each rule gives its class proportions, times its share of the case."
-    likeliest = sorted(np.argsort(-sums.round(9), kind="stable")[:3].tolist())
-    return el("div.lk-votes", how, data_table(None, map(row, likeliest)))
-
-
-def case_table(row: pd.Series, offers: Mapping[Any, Any] = {}) -> Markup:
-    """A case as a line for each attribute, with any other values that are on offer."""
-    cells = row.iloc[:MOST_CELLS].items()
-    rows = ([muted(str(a)), value_text(v), offers.get(a)] for a, v in cells)
-    more = len(row) > MOST_CELLS and note(f"The first {MOST_CELLS} attributes are shown.")
-    return el("div.lk-case", data_table(None, rows), more)
+    leading = np.argsort(-sums.round(9), kind="stable")[:3]
+    return el("div.lk-votes", how, data_table(None, map(row, sorted(leading))))
 
 
 def chain(
