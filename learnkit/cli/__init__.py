@@ -13,21 +13,12 @@ from typing import Any, NoReturn
 from learnkit import __version__
 from learnkit.cli import fit, homework, lab, mark, predict, site, study, trace
 from learnkit.cli.flags import in_flags
-from learnkit.cli.terminal import forgiving_streams, tell
-
-__all__ = ["main"]
+from learnkit.cli.terminal import tell
 
 EXAMPLES = """examples:
-  learnkit lab                         open the course in JupyterLab
-  learnkit fit horse-colic             learn rules from a bundled data set
-  learnkit fit mine.csv --target sick  learn rules from your own file
-  learnkit predict rules.json new.csv  classify new cases with a model from fit --save
-  learnkit trace mine.csv              save the learning, step by step, as a web page
-  learnkit study foldness              rerun the experiment of a paper
-  learnkit homework roster.csv week1   set a different worksheet for each student
-  learnkit mark week1 answers          mark what they handed in
-  learnkit site public                 write the course as web pages
-  learnkit fit --help                  list a command's options
+  learnkit lab
+  learnkit fit mine.csv --target sick --html report.html
+  learnkit fit --help
 """
 
 
@@ -59,11 +50,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     ours, theirs = lab.split(list(sys.argv[1:] if argv is None else argv))
     arguments = parser.parse_args(ours)
     arguments.jupyter = theirs
-    with forgiving_streams():
-        return _run(arguments)
-
-
-def _run(arguments: argparse.Namespace) -> int:
     said = set()
 
     def show_once(message: Warning | str, *_: Any, **__: Any) -> None:

@@ -1,8 +1,8 @@
 """What the commands share: the options that choose the data, the learner and the output."""
 
 import csv
-import os
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -10,15 +10,26 @@ import learnkit as lk
 
 # Importing the routines takes seconds, which --help must not. A test keeps this list true.
 ROUTINES = "ignore, missing, common, fraction, random, anyvalue, neighbours"
-OF_LEARNER = ["routine", "ordered", "evaluation", "star_size", "significance", "package"]
-OF_LEARNER += ["max_depth", "base", "meta", "folds", "class_weight", "prune"]
-TAKES = {"rules": ["star_size"], "tree": ["max_depth"], "combiner": ["star_size", "folds"]}
 KINDS = {
     "symbolic": "read a column as symbols",
     "numeric": "read a column as numbers",
     "ignore": "leave a column out",
     "literal": "NA and similar markers are values in a column",
 }
+
+
+def group(parser: ArgumentParser, title: str) -> Callable[..., None]:
+    """A function that adds an option under a title, by a usage such as "-o --output CSV"."""
+    options = parser.add_argument_group(title)
+
+    def add(usage: str, text: str, **settings: Any) -> None:
+        *flags, value = usage.split()
+        if flags:
+            options.add_argument(*flags, metavar=value, help=text, **settings)
+        else:
+            options.add_argument(usage, help=text, **settings)
+
+    return add
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -29,56 +40,53 @@ def add_options(parser: ArgumentParser) -> None:
     add_learner(parser)
 
 
-def add_cells(parser: ArgumentParser, title: str) -> Any:
-    """Add the options that any file may need, and give their group."""
-    group = parser.add_argument_group(title)
-    add = group.add_argument
-    add("--no-header", action="store_true", help="the file has no names: columns are x0, x1, ...")
-    text = "another marker of an unknown (may be repeated)"
-    add("--unknown", metavar="TEXT", action="append", default=[], help=text)
-    add("--sheet", metavar="NAME", help="a workbook's sheet")
-    add("--separator", metavar="CHAR", type=separator, help="the character between cells, or 'tab'")
-    add("--decimal", metavar="MARK", choices=[".", ","], help="the decimal mark, . or ,")
-    add("--encoding", metavar="NAME", help="such as cp1251, if the file is not UTF-8")
-    return group
+def add_cells(parser: ArgumentParser, title: str) -> Callable[..., None]:
+    """Add the options that any file may need."""
+    add = group(parser, title)
+    add("--no-header", "the file has no names: columns are x0, x1, ...", action="store_true")
+    add("--unknown TEXT", "another marker of an unknown; repeatable", action="append", default=[])
+    add("--sheet NAME", "a workbook's sheet")
+    add("--separator CHAR", "the character between cells, or tab", type=separator)
+    add("--decimal MARK", "the decimal mark, . or ,", choices=[".", ","])
+    add("--encoding NAME", "such as cp1251, if the file is not UTF-8")
+    return add
 
 
 def add_reading(parser: ArgumentParser) -> None:
     """Add the options for reading a training file."""
-    add = add_cells(parser, "reading the file").add_argument
-    add("-t", "--target", metavar="COLUMN", help="the class (default: as declared, or the last)")
-    repeated: dict[str, Any] = {"action": "append", "default": []}
+    add = add_cells(parser, "reading the file (each option on a column is repeatable)")
+    add("-t --target CLASS", "its column (default: as declared, or the last)")
     for kind, text in KINDS.items():
-        add(f"--{kind}", metavar="COLUMN", help=f"{text} (may be repeated)", **repeated)
-    text = "a column's values from lowest to highest (may be repeated)"
-    add("--order", metavar="COLUMN=A,B,C", type=order, help=text, **repeated)
+        add(f"--{kind} COLUMN", text, action="append", default=[])
+    add("--order COLUMN=A,B,C", "from lowest to highest", type=order, action="append", default=[])
 
 
 def add_learner(parser: ArgumentParser) -> None:
     """Add the options that choose the learner."""
-    add = parser.add_argument_group("the learner").add_argument
+    add = group(parser, "the learner")
     add(
-        "-l",
-        "--learner",
-        choices=["rules", "tree", "combiner"],
+        "-l --learner KIND",
+        "rules (default), tree or combiner",
         default="rules",
-        help="CN4 (default), a tree or Meta-CN4",
+        choices=["rules", "tree", "combiner"],
     )
-    add("--prune", action=BooleanOptionalAction, help="learn a small model (default in fit)")
-    text = "balanced, so that a rare class counts as much as any; or weights, as bad=5,good=1"
-    add("--class-weight", metavar="WEIGHTS", type=weights, help=text)
-    add("--routine", metavar="NAME", help=f"rules: {ROUTINES} (default: missing)")
-    add("--ordered", action="store_true", default=None, help="rules: the first that fires decides")
-    add("--evaluation", metavar="NAME", help="rules: laplace (default), m-estimate or entropy")
-    add("--star-size", metavar="N", type=int, help="rules: the width of the beam (default: 5)")
-    add("--significance", metavar="P", type=float, help="rules: a level such as 0.05")
-    add("--package", metavar="ABC", help="tree: Quinlan's three letters (default: rff)")
-    add("--max-depth", metavar="N", type=int, help="tree: at most N tests on the way to a leaf")
-    text = "combiner: today's learners, such as a forest, in place of Bruha's six routines"
-    add("--base", choices=["modern"], help=text)
-    add("--meta", metavar="NAME", help="combiner: vote, select or weighted (default: meta-rules)")
-    add("--folds", metavar="S", type=foldness, help="combiner: a number or auto (default: 4)")
-    add("--seed", metavar="N", type=int, default=0, help="for all that is random (default: 0)")
+    add("--prune", "learn a small model", action=BooleanOptionalAction)
+    add("--class-weight WEIGHTS", "balanced, for a rare class; or as bad=5,good=1", type=weights)
+    add("--routine NAME", f"rules: {ROUTINES} (default: missing)")
+    add("--ordered", "rules: the first that fires decides", action="store_true", default=None)
+    add("--evaluation NAME", "rules: laplace (default), m-estimate or entropy")
+    add("--star-size N", "rules: the width of the beam (default: 5)", type=int)
+    add("--significance P", "rules: a level such as 0.05", type=float)
+    add("--package ABC", "tree: Quinlan's three letters (default: rff)")
+    add("--max-depth N", "tree: at most N tests on the way to a leaf", type=int)
+    add(
+        "--base modern",
+        "combiner: today's learners in place of Bruha's six routines",
+        choices=["modern"],
+    )
+    add("--meta NAME", "combiner: vote, select or weighted (default: meta-rules)")
+    add("--folds S", "combiner: a number or auto (default: 4)", type=foldness)
+    add("--seed N", "for all that is random (default: 0)", type=int, default=0)
 
 
 def separator(text: str) -> str:
@@ -116,9 +124,9 @@ def _items(text: str) -> list[str]:
 
 def learner(arguments: Namespace, as_published: bool = True) -> Any:
     """The learner that the options describe. `as_published`, it prunes only on request."""
-    from learnkit.assessing import learner_of
+    from learnkit.assessing.choosing import OPTIONS, learner_of
 
-    given = {name: vars(arguments)[name] for name in OF_LEARNER}
+    given = {name: vars(arguments)[name] for name in OPTIONS}
     if as_published:
         given["prune"] = bool(arguments.prune)
     return learner_of(arguments.learner, arguments.seed, **given)
@@ -179,25 +187,20 @@ def output_file(given: str | None, default: str, *inputs: Path) -> Path:
     from learnkit.core.writing import check_writable
 
     path = Path(given or default).expanduser()
-    if given and given.endswith(("/", os.sep)):
+    if given and given.endswith(("/", "\\")):
         path.mkdir(parents=True, exist_ok=True)
     if path.is_dir():
         path /= default
     if path.is_file() and any(file.exists() and path.samefile(file) for file in inputs):
         raise ValueError(f"{str(path)!r} is an input, which is never overwritten. Choose another.")
-    if given and path.is_file():
-        from learnkit.studies.store import holds_runs
-
-        if holds_runs(path):
-            raise ValueError(f"{str(path)!r} would overwrite the stored runs. Choose another file.")
+    if given and path.is_file() and lk.studies.store.holds_runs(path):
+        raise ValueError(f"{str(path)!r} would overwrite the stored runs. Choose another file.")
     return check_writable(path)
 
 
 def page_file(given: str | None, default: str, *inputs: Path) -> Path:
     """The same for a web page."""
-    from learnkit.views.kit.export import SUFFIXES
-
     path = output_file(given, default, *inputs)
-    if path.suffix.lower() not in SUFFIXES:
+    if path.suffix.lower() not in (".html", ".htm", ""):
         raise ValueError(f"This is a web page. End the name {path.name!r} in .html.")
     return path

@@ -9,7 +9,6 @@ from learnkit.cli import options
 from learnkit.cli.terminal import say
 
 EXAMPLES = """examples:
-  learnkit predict rules.json new.csv
   learnkit predict rules.json cases.xlsx --sheet May -o may.csv
 """
 
@@ -54,9 +53,9 @@ def write(model: Any, sheet: Any, output: Path, arguments: Namespace) -> None:
     write_whole(output, new.csv())
     say(f"Predicted {model.target_}: {report.tally(new.table['prediction'])}", "")
     if new.verdict:
-        title = f"Accuracy on the {plural(new.y.count(), 'row')} whose class is given"
-        doubts = new.verdict.doubts(model.class_weight is not None)
-        say(report.results(title, new.verdict, doubts, arguments), "")
+        rows = new.verdict.by_class["rows"].sum()
+        say(f"Accuracy on the {plural(rows, 'row')} whose class is given")
+        say(report.results(new.verdict, new.verdict.doubts(model.class_weight), arguments), "")
     say(f"Wrote {plural(len(new.table), 'row')} with their predictions to {output}.")
     if new.remark:
-        say(f"{new.remark} learnkit fit measures it, unless it is given --cv 0.")
+        say(new.remark)

@@ -7,14 +7,13 @@ from textwrap import shorten
 import pandas as pd
 
 from learnkit.assessing import SELDOM, Assessment
-from learnkit.assessing.validation import Verdict
+from learnkit.assessing.validation import KEY, Verdict
 from learnkit.cli.flags import in_flags
 from learnkit.cli.terminal import visible
 from learnkit.core.arithmetic import exact, plural
 from learnkit.core.messages import Message
 
-WIDTH = 100  # characters
-MOST_MISTAKES, MOST_RULES = 10, 20
+MOST_LINES = 10  # of mistakes, or of rules
 
 
 def columns(X: pd.DataFrame, y: pd.Series) -> str:
@@ -39,74 +38,36 @@ def tally(labels: pd.Series) -> str:
 
 
 def assessed(assessment: Assessment, arguments: Namespace) -> str:
-    """How the learner and each of its rules do on unseen rows."""
-    title = "Accuracy on unseen rows: {:.1%}, with a 95% interval of {:.1%} to {:.1%}\nBy {}"
-    title = title.format(assessment.accuracy, *assessment.interval, assessment.method)
-    text = results(title, assessment.verdict, assessment.doubts, arguments)
-    if assessment.rules.empty:
-        return text
-    rows = [["right", "returns", "", "rule"]]
-    for rule in assessment.rules[:MOST_RULES].itertuples():
+    """How the learner does on unseen rows, and how often its first rules return."""
+    parts = [str(assessment), results(assessment.verdict, assessment.doubts, arguments)]
+    rows = [["right", "returns", "", "the first rules, on unseen rows"]]
+    for rule in assessment.rules[:MOST_LINES].itertuples():
         mark = "seldom" if rule.returns < SELDOM else ""
         rows.append(
             [f"{rule.right:.0f} of {rule.rows:.0f}", f"{rule.returns:.0%}", mark, rule.text]
         )
-    return (
-        f"{text}\n\nHow {len(rows) - 1} of the {len(assessment.rules)} rules hold on unseen rows, "
-        f"and in how many folds they return\n{_table(rows, left=(3,))}"
-    )
+    return "\n\n".join([*parts, _table(rows, left=[3])] if rows[1:] else parts)
 
 
-def results(title: str, verdict: Verdict, doubts: list[Message], arguments: Namespace) -> str:
-    """Accuracy beside the baseline, the results for each class, and any doubts."""
+def results(verdict: Verdict, doubts: list[Message], arguments: Namespace) -> str:
+    """Accuracy beside the baseline, the results for each class, the mistakes, and any doubts."""
     scores = [
         ["", "accuracy", "balanced accuracy"],
         ["this learner", f"{verdict.accuracy:.1%}", f"{verdict.balanced_accuracy:.1%}"],
         ["majority class", f"{verdict.baseline:.1%}", f"{verdict.balanced_baseline:.1%}"],
     ]
-    rows = [
-        [
-            "true class",
-            "rows",
-            "recall",
-            "precision",
-            "| predicted as",
-            *map(str, verdict.confusion),
-        ]
-    ]
-    for label, (n, _, *shares) in verdict.by_class.iterrows():
-        counts = (f"{count:,.0f}" for count in verdict.confusion.loc[label])
-        rows.append(
-            [
-                str(label),
-                f"{n:,.0f}",
-                *(f"{x:.1%}".replace("nan%", "-") for x in shares),
-                "|",
-                *counts,
-            ]
-        )
-    classes = _table(rows, left=(0, 4))
-    if classes.index("\n") > WIDTH:
-        mistakes = verdict.mistakes[:MOST_MISTAKES].items()
-        listing = [[f"{true} predicted as {said}", f"{n:,.0f}"] for (true, said), n in mistakes]
-        classes = (
-            f"{_table([row[:4] for row in rows])}\n\nThe most common mistakes\n{_table(listing)}"
-        )
-    key = (
-        "Recall is the share of a class's rows that are found.\n"
-        "Precision is the share of its predictions that are right.\n"
-        "Balanced accuracy is the mean of the recalls."
-    )
-    return "\n\n".join(
-        [title, _table(scores), classes, key, *(in_flags(d, arguments) for d in doubts)]
-    )
+    classes = [["true class", "rows", "recall", "precision"]]
+    for label, n, _, *shares in verdict.by_class.itertuples():
+        classes.append([label, f"{n:.0f}", *(f"{x:.1%}".replace("nan%", "-") for x in shares)])
+    parts = [_table(scores), _table(classes), KEY, "\n".join(verdict.mistakes[:MOST_LINES])]
+    return "\n\n".join(filter(None, parts + [in_flags(doubt, arguments) for doubt in doubts]))
 
 
 def _few(words: Iterable[str]) -> str:
-    return shorten(", ".join(words), WIDTH // 2, placeholder=" ...")
+    return shorten(", ".join(words), 50, placeholder=" ...")
 
 
-def _table(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> str:
+def _table(rows: Sequence[Sequence[object]], left: Sequence[int] = (0,)) -> str:
     """Indented lines. The columns in `left` are set to the left, and the others to the right."""
     rows = [[visible(cell).replace("\n", " ") for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -31,16 +31,14 @@ def add_parser(subparsers: Any) -> None:
 
 def run(arguments: Namespace) -> None:
     """Trace and save."""
+    from learnkit.assessing.choosing import OPTIONS
+
+    # The name tells the learner, as in labor-tree-package-rsf-trace, so no player replaces another.
+    given = [(name, value) for name in [*OPTIONS, "seed"] if (value := vars(arguments)[name])]
+    words = f"{arguments.learner} {given} trace".removeprefix("rules").replace("True", "")
     learner, file = options.learner(arguments), options.data_file(arguments)
-    output = options.page_file(arguments.output, f"{file.stem}-{_name(arguments)}.html", file)
+    name = "-".join([file.stem, *re.findall(r"\w+", words)])
+    output = options.page_file(arguments.output, f"{name}.html", file)
     steps = lk.trace(learner, *options.examples(arguments))
     lk.save_html(steps, output)
     say(f"Wrote a trace of {len(steps):,} steps to {output}. Open it in a browser.")
-
-
-def _name(arguments: Namespace) -> str:
-    """A name for each learner, such as tree-package-rsf-trace, so that none replaces another."""
-    given = ((name, vars(arguments)[name]) for name in [*options.OF_LEARNER, "seed"])
-    words = [name if value is True else f"{name} {value}" for name, value in given if value]
-    kind = arguments.learner.replace("rules", "")
-    return "-".join(re.findall(r"[^\W_]+", f"{kind} {words} trace"))

@@ -144,13 +144,13 @@ def test_predictions_keep_every_row_and_run_no_formula(run, folder):
 
 def test_a_probability_is_the_measured_chance_or_is_empty_with_a_reason(run, folder):
     X, y = lk.load("breast-cancer")
-    X[:40].assign(**{"deg-malig": None}).to_csv("new.csv", index=False)
+    X[:40].assign(**{"deg-malig": None, "inv-nodes": None}).to_csv("new.csv", index=False)
     run(f"fit breast-cancer --class-weight {y.value_counts().idxmin()}=5 --save m.json")
     out, _ = run("predict m.json new.csv")
     written = pd.read_csv("new-predictions.csv", keep_default_na=False)
     learner = lk.CN4(prune=True, class_weight={y.value_counts().idxmin(): 5})
     expected = lk.predictions(lk.assess(learner, X, y), lk.read("new.csv", like=X)[0])
-    assert "is empty" not in out and written["to_find_out"].str.contains("deg-malig").any()
+    assert "is empty" not in out and written["to_find_out"].str.contains("deg-malig|inv-nodes").any()
     pd.testing.assert_frame_equal(written[expected.columns], expected, atol=1e-4, check_dtype=False)
 
     run("fit breast-cancer --cv 0 --save m.json")
@@ -190,19 +190,22 @@ def test_each_class_gets_its_results_and_a_missed_one_is_named(run, folder):
     (folder / "loans.csv").write_text(separated([["x", "loan"], *rows]), newline="")
     out = run("fit loans.csv --prune").out
     lines = [line.split() for line in out.splitlines()]
-    assert ["bad", "5", "0.0%", "-", "|", "0", "5"] in lines
-    assert ["good", "95", "100.0%", "95.0%", "|", "0", "95"] in lines
+    assert [
+        "bad",
+        "5",
+        "0.0%",
+        "-",
+    ] in lines and "5 of the 5 rows of 'bad' were taken for 'good'" in out
+    assert ["good", "95", "100.0%", "95.0%"] in lines
     assert "never predicts 'bad'" in out and "use --class-weight balanced." in out
     assert "does not beat the baseline: its accuracy is 95.0%" in out
     assert "use --class-weight" not in run("fit loans.csv --prune --class-weight balanced").out
     assert "The model" not in run("fit contact-lenses --prune").out
 
 
-def test_many_classes_get_a_list_of_mistakes_that_fits_the_terminal(run):
+def test_many_classes_get_a_list_of_mistakes_that_is_short(run):
     results = run("fit primary-tumor -l tree --max-depth 2 --cv 2").out.partition("Accuracy on")[2]
-    table, _, mistakes = results.partition("The most common mistakes")
-    assert max(map(len, table.splitlines())) <= 100
-    assert mistakes.count(" predicted as ") == 10
+    assert results.count(" were taken for ") == 10
 
 
 def test_reading_options_reach_both_files_and_messages_name_flags(run, folder):
@@ -309,26 +312,17 @@ def test_a_windows_console_gets_a_minus_for_a_minus(folder, monkeypatch):
     assert "\\u0416" in printed
 
 
-@pytest.mark.parametrize(
-    ("options", "advice"),
-    [
-        ("--routine fraction --no-prune", "--prune, --routine missing, --cv 0, a file"),
-        ("-l tree --package rsf --cv 0", "--max-depth 4, --package rff, a file"),
-        ("-l combiner --base modern --cv 0", "--folds 2, a file"),
-    ],
-)
-def test_a_slow_fit_says_what_is_quicker_and_ends_cleanly(run, monkeypatch, options, advice):
+def test_a_slow_fit_says_what_is_quicker_and_ends_cleanly(run, monkeypatch):
     def fit_until_interrupted(*_):
         (timer,) = (t for t in threading.enumerate() if getattr(t, "interval", 0) == 999)
         timer.function(*timer.args)
-        timer.cancel()
-        timer.join()
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("learnkit.cli.fit.SLOW", 999)
+    monkeypatch.setattr("learnkit.cli.fit.PATIENCE", 999)
     monkeypatch.setattr("learnkit.core.learner.Learner.fit", fit_until_interrupted)
-    first, last = run(f"fit mine.csv {options}", 130).err.splitlines()
-    assert f"this is slow. Quicker: {advice}" in first and last == "learnkit: interrupted"
+    first, last = run("fit mine.csv", 130).err.splitlines()
+    assert "this is slow. Quicker: --cv 0" in first and last == "learnkit: interrupted"
+    assert all(t.finished.is_set() for t in threading.enumerate() if hasattr(t, "interval"))
 
 
 def test_a_continuous_class_gets_advice_for_the_command_line(run):
@@ -365,7 +359,7 @@ def test_no_input_is_overwritten(run, folder, command):
 @pytest.mark.parametrize(
     ("command", "status", "cause"),
     [
-        ("fit gone.csv", 1, "'gone.csv': No such file"),
+        ("fit gone.csv", 1, "'gone.csv' cannot be read: No such file"),
         ("fit horse-colik", 1, "horse-colic"),
         ("fit mine.csv -t nope", 1, "no column 'nope'"),
         ("fit weather-numeric --routine fractoin", 1, "'fraction'"),
