@@ -83,7 +83,7 @@ def _filled(row: list[Cell]) -> int:
     return len(row) - row.count("")
 
 
-def below_titles(rows: list[Row], separator: str | None) -> list[Row]:
+def below_titles(rows: list[Row], separator: str | None = None) -> list[Row]:
     """The rows from the header on. A column of row names gets an empty name."""
     top = [row for _, row in rows[:HEADROOM]]
     start = next((i for i, row in enumerate(top) if _filled(row) > 1 or _spares_first(row, top)), 0)
