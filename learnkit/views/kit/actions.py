@@ -31,8 +31,7 @@ def choice(look: str, labels: Mapping[str, Any], current: str, prefix: str) -> M
 def tick(on: bool, name: str, click: str) -> Markup:
     """A box that switches something on or off."""
     state = {"role": "checkbox", "aria_checked": str(on).lower(), "aria_label": name}
-    box = el("span", "✓" if on else "\xa0", cls=on and "lk-on")
-    return el("span.lk-tickbox", box, data_click=click, **state)
+    return el("span.lk-tickbox", "☑" if on else "☐", data_click=click, **state)
 
 
 def copyable(text: str) -> Markup:

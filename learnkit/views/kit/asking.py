@@ -2,13 +2,19 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from numbers import Integral
+from itertools import zip_longest
 from typing import Any
 
 from markupsafe import Markup
 
 from learnkit.views.kit.markup import el, join
 from learnkit.views.kit.pieces import badge, columns, data_table, narration, panel, stack, table_row
+
+VERDICTS = {
+    "right": badge("✓ Right", "good"),
+    "tied": badge("✓ Right: a tie", "good"),
+    "wrong": badge("✗ Not right", "bad"),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,69 +64,47 @@ class StepQuestion:
     width: int = 55
 
     def draw(self) -> Markup:
-        """The question, with every reply in it and hidden."""
-        many = not isinstance(self.right, Integral)
-        header = self.header and ["", *self.header, ""]
-        rows = map(self._row, range(len(self.choices)))
-        table = data_table(header, [*rows, self._none_row()] if self.none else rows)
-        aside = "mark all that are right, then check" if many else "choose one"
-        body = el("div.lk-choices.lk-dense", table, data_many=many and "")
-        under, title = (
-            self.width == 100,
-            f"Your turn: {len(self.choices) + bool(self.none)} choices",
+        """The question, with every reply in it. asking.js shows those that are due."""
+        many, under = isinstance(self.right, Collection), self.width == 100
+        right = list(self.right) if isinstance(self.right, Collection) else [self.right]
+        choices, workings = list(self.choices), list(self.workings)
+        if self.none:
+            right = right or [len(choices)]
+            choices.append([self.none, *("" for _ in (self.header or ())[1:])])
+
+        def row(n: int, choice: Any, working: Any) -> Markup:
+            cells = list(choice) if isinstance(choice, list | tuple) else [choice]
+            kind = "choice" if many and n < len(self.choices) else "alone"  # which answers at once
+            name = join(cells, between=" ").striptags()
+            box = el("button.lk-choice", data_click=f"{kind}:{n}", aria_label=name)
+            truth = "right" if n in right else n in self.tied and "tied"
+            cells = [box, *cells, _when("answered", working)]
+            return table_row(cells, [len(cells) - 1], data_choice=n, data_truth=truth)
+
+        rows = (row(n, *pair) for n, pair in enumerate(zip_longest(choices, workings)))
+        table = data_table(self.header and ["", *self.header, ""], rows)
+        asked = panel(
+            "Your turn",
+            el("div.lk-choices.lk-dense", table, data_many=many and ""),
+            aside=f"{'mark all that are right among' if many else 'choose one of'} {len(choices)}",
+            height=None if under else 340,
+            foot=self._foot(many),
+            focus=True,
         )
-        height = None if under else 340
-        asked = panel(title, body, aside=aside, height=height, foot=self._foot(many), focus=True)
         beside = columns(self.picture, asked, widths=(100 - self.width, self.width))
         return stack(narration(self.prompt), (self.picture, asked) if under else beside)
 
-    def _row(self, n: int) -> Markup:
-        choice = self.choices[n]
-        cells = list(choice) if isinstance(choice, list | tuple) else [choice]
-        name = join(cells, between=" ").striptags()
-        box = el("button.lk-choice", type="button", data_click=f"choice:{n}", aria_label=name)
-        right = self.right if isinstance(self.right, Collection) else [self.right]
-        truth = "right" if n in right else n in self.tied and "tied"
-        tag = badge("right" if truth == "right" else "tied", "good") if truth else None
-        after = _when("answered", self.workings[n] if self.workings else None, " ", tag)
-        return table_row([box, *cells, after], [len(cells) + 1], data_choice=n, data_truth=truth)
-
-    def _none_row(self) -> Markup:
-        n, truth = len(self.choices), None if self.right else "right"
-        box = el("button.lk-choice", type="button", data_click=f"alone:{n}", aria_label=self.none)
-        label = el("td", self.none, colspan=len(self.header or [""]))
-        after = el("td.lk-num", _when("answered", truth and badge(truth, "good")))
-        return el("tr", el("td", box), label, after, data_choice=n, data_truth=truth)
-
     def _foot(self, many: bool) -> Markup:
-        def button(text: str, act: str, primary: bool = True) -> Markup:
-            return el(
-                "button.lk-button",
-                text,
-                type="button",
-                data_click=act,
-                cls=primary and "lk-primary",
-            )
-
-        tie = "It ties with the learner's own choice. "
-        verdicts = [
-            _when("right", badge("✓ Right", "good"), " "),
-            _when("tied", badge("✓ Right", "good"), " ", tie),
-            _when("wrong", badge("✗ Not right", "bad"), " "),
-        ]
+        check = many and el("button.lk-button.lk-primary", "Check", data_click="ask:check")
+        show = el("button.lk-button", "Show the answer", data_click="ask:show")
+        go_on = el("button.lk-button.lk-primary", "Go on", data_click="ask:on")
+        verdicts = (_when(state, words, " ") for state, words in VERDICTS.items())
         reply = el("div", verdicts, self.reply, len(self.tied) > 0 and [" ", self.tie_rule])
-        before = many and button("Check", "ask:check"), button("Show the answer", "ask:show", False)
         return join(
-            el("div.lk-reply.lk-live", before, data_when="open"),
-            el(
-                "div.lk-reply.lk-live",
-                reply,
-                button("Go on", "ask:on"),
-                data_when="answered",
-                hidden="",
-            ),
+            el("div.lk-reply.lk-live", check, show, data_when="open"),
+            el("div.lk-reply.lk-live", reply, go_on, data_when="answered"),
         )
 
 
 def _when(state: str, *content: Any) -> Markup:
-    return el("span.lk-live", content, data_when=state, hidden="")
+    return el("span.lk-live", content, data_when=state)

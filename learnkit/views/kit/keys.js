@@ -1,59 +1,45 @@
 // The keyboard, and a presenter's clicker.
 
-const KEYS = {
-  Home: "first", ArrowLeft: "back", PageUp: "back", " ": "play",
-  ArrowRight: "next", PageDown: "next", End: "last",
-};
+const KEYS = { Home: "first", ArrowLeft: "back", " ": "play", ArrowRight: "next", End: "last" };
 
 function handleKeys({ root, stage, model, send, click, signal }, go) {
-  // A clicker has no way to answer a question, so it shows the answer.
-  const page = (key) => (key === "PageDown" && isOpen(model) ? click("ask:show") : go(KEYS[key]));
-
   // What Tab has reached keeps its usual keys. After a click, the keys belong to the stepper.
   let tabbed = false;
   root.addEventListener("pointerdown", () => (tabbed = false));
-  root.addEventListener("keyup", (event) => (tabbed ||= event.key === "Tab"));
+  root.addEventListener("keyup", ({ key }) => (tabbed ||= key === "Tab"));
+
+  // A clicker works anywhere in a lab. It cannot answer a question, so it shows the answer.
+  function turn(by) {
+    if (!go) send({ turn: by });
+    else if (by > 0 && isOpen(model)) click("ask:show");
+    else go(by > 0 ? "next" : "back");
+  }
 
   function action({ key, target, shiftKey }) {
-    const targets = targetsIn(stage), at = targets.indexOf(target);
-    const move = { ArrowUp: -1, ArrowDown: 1 }[key];
-    const scrolls = tabbed && target !== root && target.matches("div[tabindex]:not([data-click])");
-    const presses = tabbed && target.matches("button, summary") && key === " ";
-    if (key.startsWith("Page")) return go && (() => page(key));
-    if (presses || (scrolls && key.startsWith("Arrow"))) return;
-    if (move && targets.length)
-      return () => targets.at(at < 0 ? 0 : (at + move) % targets.length).focus();
+    const host = hostOf(root), by = { PageUp: -1, PageDown: 1 }[key];
+    const turned = host.querySelector(".lk-stepper") ?? host.querySelector(".lk-frame") ?? (go && root);
+    if (by) return root === turned && host.contains(target) && (() => turn(by));
+    if (!root.contains(target) || target.matches("select")) return;
+    const targets = targetsIn(stage), at = targets.indexOf(target), move = { ArrowUp: -1, ArrowDown: 1 }[key];
+    const scrolls = key.startsWith("Arrow") && target.matches(".lk-scroll, .lk-stack, .lk-stage");
+    if (tabbed && (scrolls || (key === " " && target.matches("button, summary")))) return;
+    if (move && targets.length) return () => targets.at(at < 0 ? 0 : (at + move) % targets.length).focus();
     const picks = key === "Enter" || (key === " " && (tabbed || !go || isPosed(model)));
     if (at >= 0 && picks && !shiftKey) return () => click(target.dataset.click);
     return go && KEYS[key] && (() => go(KEYS[key], model.get("big") !== shiftKey));
   }
 
-  root.addEventListener("keydown", (event) => {
-    const act = !(event.ctrlKey || event.metaKey || event.altKey) && action(event);
+  addEventListener("keydown", (event) => {
+    const { key, target } = event, plain = !(event.ctrlKey || event.metaKey || event.altKey);
+    // JupyterLab still gets Ctrl+S and its kin, and the keys that leave the picture or run the cell.
+    if (root.contains(target)) {
+      target.toggleAttribute("data-lm-suppress-shortcuts", plain);
+      if (key === "Escape" || (key === "Enter" && event.shiftKey)) root.closest(".jp-Cell")?.focus();
+    }
+    const act = plain && action(event);
     if (!act) return;
     event.preventDefault();
     event.stopPropagation();
     act();
-  });
-  // In a lab, a clicker works wherever the focus is. It moves the lab's stepper, if it shows one.
-  addEventListener("keydown", (event) => {
-    const lab = root.closest(".lk-lab"), by = { PageUp: -1, PageDown: 1 }[event.key];
-    if (!by || !lab?.contains(event.target)) return;
-    if (root !== (lab.querySelector(".lk-stepper") ?? lab.querySelector(".lk-frame"))) return;
-    event.preventDefault();
-    event.stopPropagation();
-    go ? page(event.key) : send({ turn: by });
-  }, { capture: true, signal });
-  shareKeys(root, signal);
-}
-
-// JupyterLab keeps keys for itself unless the focused element opts out. It still gets Ctrl+S and
-// its kin, and Escape and Shift+Enter, which leave the picture and run the cell.
-function shareKeys(root, signal) {
-  addEventListener("keydown", ({ target, key, shiftKey, ctrlKey, metaKey, altKey }) => {
-    if (!root.contains(target)) return;
-    target.toggleAttribute("data-lm-suppress-shortcuts", !(ctrlKey || metaKey || altKey));
-    if (target.closest(".lk-menu")) return;
-    if (key === "Escape" || (key === "Enter" && shiftKey)) root.closest(".jp-Cell")?.focus();
   }, { capture: true, signal });
 }

@@ -134,5 +134,5 @@ def stylesheet() -> str:
 
 def script(*more: str) -> str:
     """The JavaScript of a live picture as one module, with any more of the kit's files."""
-    names = ("layout.js", "access.js", "keys.js", "controls.js", "asking.js", "frame.js", *more)
-    return "\n".join((KIT / name).read_text(encoding="utf-8") for name in names)
+    names = "layout", "motion", "access", "keys", "controls", "asking", "frame", *more
+    return "\n".join((KIT / f"{name}.js").read_text(encoding="utf-8") for name in names)

@@ -45,7 +45,8 @@ def panel(
     style = None if height is None else f"height:{height}px"
     parts = head, el("div.lk-scroll", body, style=style, data_main=main and "")
     answer = foot and el("div.lk-panel-foot.lk-scroll", foot, aria_live="polite")
-    return el("div.lk-panel", parts, answer or None, cls=focus and "lk-focus")
+    look = "div.lk-panel.lk-main" if main else "div.lk-panel"
+    return el(look, parts, answer or None, cls=focus and "lk-focus")
 
 
 def scene(*drawing: Any, foot: Any = None, details: Mapping[str, Any] | None = None) -> Markup:
@@ -55,14 +56,14 @@ def scene(*drawing: Any, foot: Any = None, details: Mapping[str, Any] | None = N
     its name, and opens under the drawing. Stills leave the details out.
     """
     offered = {name: body for name, body in (details or {}).items() if body}
-    buttons = (el("button.lk-button", name, type="button", data_opens=name) for name in offered)
+    buttons = (el("button.lk-button", name, data_opens=name) for name in offered)
     bodies = (
         el("div.lk-detail.lk-scroll.lk-live", body, data_detail=name, data_key=name)
         for name, body in offered.items()
     )
     answer = el("div.lk-scene-note.lk-scroll", foot, aria_live="polite")
     bar = el("div.lk-scene-foot", answer, el("div.lk-buttons.lk-live", buttons), data_key="foot")
-    return el("div.lk-scene", el("div.lk-scroll", drawing, data_main=""), bodies, bar)
+    return el("div.lk-scene.lk-main", el("div.lk-scroll", drawing, data_main=""), bodies, bar)
 
 
 def columns(

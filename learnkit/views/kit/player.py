@@ -109,7 +109,7 @@ def player_assets() -> Markup:
 
 
 def _script() -> Markup:
-    return el("script", Markup(script("player.js")), type="module")
+    return el("script", Markup(script("player")), type="module")
 
 
 def _record(

@@ -118,7 +118,7 @@ def _matches(selector: Selector, path: tuple[Node, ...]) -> bool:
 def _rules() -> list[tuple[Selector, dict[str, str]]]:
     """The rules made of names, classes, spaces and ">" alone, the most specific last."""
     css = re.sub(r"/\*.*?\*/", "", stylesheet(), flags=re.DOTALL)
-    css = re.sub(r"@[^{]*\{(?:[^{}]*\{[^{}]*\})*\s*\}", "", css)
+    css = re.sub(r"(?m)^@(.*\{\n(.*\n)*?\}|.*)", "", css)  # an @-rule is a line, or ends at "}"
     rules = []
     for selectors, body in re.findall(r"([^{}]+)\{([^{}]*)\}", css):
         pairs = re.findall(r"([\w-]+)\s*:\s*([^;]+)", " ".join(body.replace('"', "'").split()))
