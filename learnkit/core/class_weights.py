@@ -1,6 +1,6 @@
 """Changing the proportions of the classes, without adding evidence."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +9,7 @@ from learnkit.core.coding import in_fold
 from learnkit.core.parameters import check_choice, check_number
 from learnkit.core.table import Table
 
+ClassWeight = str | Mapping[Hashable, float] | None
 ROWS_A_CLASS = 30  # weighting down stops at this mean weight of a class
 
 

@@ -1,10 +1,9 @@
 """The one import that points up: a model or a result shows itself in a notebook, or in a plot."""
 
 from types import ModuleType
-from typing import Any
 
 
-def still(thing: Any) -> str:
+def still(thing: object) -> str:
     """Its picture as HTML."""
     return str(views().still(thing))
 

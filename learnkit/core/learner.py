@@ -5,8 +5,9 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from learnkit.core import new_cases
@@ -55,29 +56,29 @@ class Learner(Asking, ClassifierMixin, BaseEstimator):
         """The names of the columns that the fitted model tests."""
         return {attribute.name for attribute in self.attributes_ if attribute.testable}
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn from the examples X, with labels y. Weight 2 counts as the row twice."""
         return self._fit(X, self._table(X, y, sample_weight), SILENT)
 
-    def predict_proba(self, X: Any) -> Floats:
+    def predict_proba(self, X: ArrayLike) -> Floats:
         """Each class's share of the vote for each case, in the order of `classes_`."""
         cases = self._checked_cases(X)
         with quietly():  # the learners within a combiner would say it all again
             return self._classify(cases)
 
-    def predict(self, X: Any) -> NDArray[Any]:
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The class with the most votes for each case. A tie goes to the first class."""
         best = first_max(self.predict_proba(X))
         return self.classes_[best]
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The share of the cases that are classified correctly."""
         predicted = self.predict(X).astype(object)
         labels = self._checked_labels(X, y, len(predicted), sample_weight)
         weights = as_weights(sample_weight, len(labels))
         return float(np.average(predicted == labels, weights=weights))
 
-    def explain(self, row: Any) -> Explanation:
+    def explain(self, row: pd.Series | dict | pd.DataFrame) -> Explanation:
         """Explain one case: a Series such as `X.iloc[0]`, a dict, or a table of one row."""
         case = self._case(row)
         proba = self._classify(case)[0]
@@ -89,11 +90,11 @@ class Learner(Asking, ClassifierMixin, BaseEstimator):
             model=self,
         )
 
-    def _table(self, X: Any, y: Any, sample_weight: Any) -> Table:
+    def _table(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None) -> Table:
         """The training set, coded and weighted."""
         return reweigh(code_table(X, y, sample_weight), getattr(self, "class_weight", None))
 
-    def _fit(self, X: Any, table: Table, record: Recorder) -> Self:
+    def _fit(self, X: ArrayLike, table: Table, record: Recorder) -> Self:
         with watch(f"Fitting {type(self).__name__}", shown=getattr(self, "progress", True)):
             self._learn(table, record)
         self._know_columns(table.attributes, has_names(X))
@@ -111,19 +112,21 @@ class Learner(Asking, ClassifierMixin, BaseEstimator):
         elif hasattr(self, "feature_names_in_"):
             del self.feature_names_in_
 
-    def _cases(self, X: Any) -> pd.DataFrame:
+    def _cases(self, X: ArrayLike) -> pd.DataFrame:
         check_is_fitted(self)
         names = [attribute.name for attribute in self.attributes_]
         return select_columns(X, names, self._by_name, type(self).__name__)
 
-    def _checked_cases(self, X: Any) -> pd.DataFrame:
+    def _checked_cases(self, X: ArrayLike) -> pd.DataFrame:
         """The cases, with a warning if they are unlike the training table where that matters."""
         cases = self._cases(X)
         if not is_quiet():
             new_cases.check_cases(cases, self.attributes_, self._tested(), self.profile_)
         return cases
 
-    def _checked_labels(self, X: Any, y: Any, rows: int, sample_weight: Any = None) -> NDArray[Any]:
+    def _checked_labels(
+        self, X: ArrayLike, y: ArrayLike, rows: int, sample_weight: ArrayLike | None = None
+    ) -> NDArray[Any]:
         """The true classes of some cases, with a warning if they are not those of training."""
         check_alignment(X, y=y, sample_weight=sample_weight)
         labels = as_labels(y, rows).astype(object)
@@ -143,7 +146,7 @@ class Learner(Asking, ClassifierMixin, BaseEstimator):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "classes_")
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
@@ -151,7 +154,7 @@ class Learner(Asking, ClassifierMixin, BaseEstimator):
     def __str__(self) -> str:
         return self._text() if self.__sklearn_is_fitted__() else repr(self)
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         if not self.__sklearn_is_fitted__():
             return {"text/plain": repr(self)}
         return {"text/plain": str(self), "text/html": still(self)}

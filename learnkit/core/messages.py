@@ -103,7 +103,7 @@ def quietly() -> Iterator[None]:
         _QUIET.reset(token)
 
 
-def listed(values: Iterable[Any], most: int = 6) -> str:
+def listed(values: Iterable[object], most: int = 6) -> str:
     """The first few values, quoted and short, for a message of one line."""
     texts = [exact(value) if isinstance(value, float) else str(value) for value in values]
     shown = [repr(text if len(text) <= 60 else text[:57] + "...") for text in texts[:most]]

@@ -1,7 +1,6 @@
 """Bruha's missingizer, with three reasons for which a value may vanish."""
 
 from collections.abc import Hashable, Iterable
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,20 +9,20 @@ from sklearn.utils import check_random_state
 
 from learnkit.core.arithmetic import Floats
 from learnkit.core.coding import as_frame
-from learnkit.core.parameters import check_choice, check_number
+from learnkit.core.parameters import Seed, check_choice, check_number
 
 MECHANISMS = ("random", "column", "value")
 STEEPNESS = 8  # the log-odds of vanishing rise by this much from the lowest rank to the highest
 
 
 def missingize(
-    X: Any,
+    X: pd.DataFrame,
     rate: float = 0.2,
     *,
     mechanism: str = "random",
     by: Hashable | pd.Series = None,
     columns: Iterable[Hashable] | None = None,
-    random_state: int | np.random.RandomState | None = 0,
+    random_state: Seed = 0,
 ) -> pd.DataFrame:
     """Return a copy of X in which a share of the known cells has become unknown.
 
@@ -83,7 +82,7 @@ def missingize(
     return result
 
 
-def _cause(X: pd.DataFrame, by: Any) -> pd.Series:
+def _cause(X: pd.DataFrame, by: Hashable | pd.Series) -> pd.Series:
     """The values that decide which rows lose their cells."""
     if not isinstance(by, pd.Series | np.ndarray | list):
         check_choice("by", by, X.columns, also="a Series with a value for each row")
@@ -93,7 +92,9 @@ def _cause(X: pd.DataFrame, by: Any) -> pd.Series:
     return pd.Series(by)
 
 
-def _exposed(X: pd.DataFrame, columns: Any, by: Any) -> np.ndarray:
+def _exposed(
+    X: pd.DataFrame, columns: Iterable[Hashable] | None, by: Hashable | pd.Series
+) -> np.ndarray:
     """Which columns may lose cells."""
     spared = [] if by is None or is_list_like(by) else [by]
     if columns is None:

@@ -5,12 +5,15 @@ from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any
 
+from numpy.random import RandomState
 from sklearn.utils import check_random_state
 
 from learnkit.core.messages import Option, refusal
 
+Seed = int | RandomState | None
 
-def check_choice(name: str, value: Any, choices: Collection[Any], also: str = "") -> None:
+
+def check_choice(name: str, value: object, choices: Collection[object], also: str = "") -> None:
     """Refuse a value that is not one of the choices."""
     if value not in list(choices):
         listed = ", ".join(map(repr, choices)) + (f", or {also}" if also else "")
@@ -28,7 +31,7 @@ def check_number(
         raise refusal(Option(name, value), f" is not valid. Give a {kind} {span}.")
 
 
-def as_seed(random_state: Any) -> int:
+def as_seed(random_state: Seed) -> int:
     """One whole number from which all of a fit's random draws follow."""
     if isinstance(random_state, Integral):
         check_number("random_state", random_state, 0, 2**32 - 1, whole=True)

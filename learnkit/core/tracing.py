@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, overload
 
 import pandas as pd
+from numpy.typing import ArrayLike
 from sklearn.base import clone
 
 from learnkit.core import limits
@@ -92,7 +93,9 @@ class Trace(Sequence[Step]):
         return f"<Trace of {type(self.model).__name__}: {len(self)} steps>"
 
 
-def trace(learner: Any, X: Any, y: Any, sample_weight: Any = None) -> Trace:
+def trace(
+    learner: Any, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
+) -> Trace:
     """Fit a clone of a learner while recording its steps.
 
     Parameters

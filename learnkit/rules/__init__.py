@@ -1,16 +1,14 @@
-"""CN4, the covering rule learner.
+"""The engine of CN4, the covering rule learner. To learn the algorithm, read `plain/rules.py`.
 
-Bruha's paper gives the routines, and the rest follows CN2. Read the files in this order:
-
-    covering.py     find a rule, remove what it covers, and repeat
-    search.py       the beam search that finds one rule
-    evaluation.py   how good a complex is
-    routines.py     what to do with an unknown value
-    rule.py         selectors and rules
-    classifying.py  how rules decide on a new case
-
-Beside it stand the estimator (cn4.py, on model.py), what a routine is handed (holes.py), pruning,
-the recorded steps, and engine/, which makes counting quick.
+covering.py     find a rule, remove what it covers, and repeat
+search.py       the beam search that finds one rule
+evaluation.py   how good a complex is
+routines.py     what to do with an unknown value; holes.py is what a routine is handed
+classifying.py  how rules decide on a new case
+pruning.py      a few short rules in place of many
+steps.py        what is recorded for the pictures
+engine/         quick counting
+model/          the fitted rules, and written ones
 """
 
 from learnkit.rules.cn4 import CN4

@@ -1,11 +1,11 @@
 """CN4: the covering rule learner as a scikit-learn classifier."""
 
 from collections.abc import Callable
-from typing import Any
 
 from learnkit.core.arithmetic import TOLERANCE, Floats, amount, proportions
+from learnkit.core.class_weights import ClassWeight
 from learnkit.core.messages import Option, refusal, warn
-from learnkit.core.parameters import check_choice, check_number
+from learnkit.core.parameters import Seed, check_choice, check_number
 from learnkit.core.table import Table
 from learnkit.core.tracing import Recorder
 from learnkit.rules.covering import Learned, default_rule, learn_ordered, learn_unordered
@@ -94,8 +94,8 @@ class CN4(RuleModel):
         class_sensitive: bool = True,
         min_piece: float = 0.001,
         prune: bool = False,
-        class_weight: Any = None,
-        random_state: Any = 0,
+        class_weight: ClassWeight = None,
+        random_state: Seed = 0,
     ) -> None:
         self.routine = routine
         self.ordered = ordered

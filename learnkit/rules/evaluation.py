@@ -4,35 +4,37 @@
 Precision is hits / cover. `prior` is each class's share of the training set.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy.special import chdtri, xlogy
 
-from learnkit.core.arithmetic import TOLERANCE, Floats, amount, first_max, fixed
+from learnkit.core.arithmetic import TOLERANCE, Floats, Ints, amount, first_max, fixed
+from learnkit.rules.rule import Selector
 
 EVALUATIONS = ("laplace", "m-estimate", "entropy")
+Counts = TypeVar("Counts", float, Floats)  # of one complex, or of many
 
 
-def laplace(hits: Any, cover: Any, n_classes: int) -> Any:
+def laplace(hits: Counts, cover: Counts, n_classes: int) -> Counts:
     """Precision, after adding one imaginary example of each class."""
     return (hits + 1) / (cover + n_classes)
 
 
-def m_estimate(hits: Any, cover: Any, prior: Any, m: float) -> Any:
+def m_estimate(hits: Counts, cover: Counts, prior: Counts, m: float) -> Counts:
     """Precision, after adding m imaginary examples spread like the training set."""
     return (hits + m * prior) / (cover + m)
 
 
-def negated_entropy(counts: Floats) -> Any:
+def negated_entropy(counts: Floats) -> Floats:
     """0 for a pure complex, and lower the more its classes are mixed."""
     p = counts / counts.sum(axis=0)
     return xlogy(p, p).sum(axis=0) / np.log(2)  # xlogy(x, y) is x × ln y, and 0 if x is 0.
 
 
-def likelihood_ratio(counts: Floats, population: Floats) -> Any:
+def likelihood_ratio(counts: Floats, population: Floats) -> Floats:
     """G: how far the covered counts are from the same total spread like the population."""
     present = population > 0
     observed = counts[present]
@@ -88,7 +90,7 @@ class Evaluation:
             return self.of(hits * (np.arange(len(self.prior)) == label), label)
         return self(hits, hits, label)
 
-    def price(self, selectors: Any) -> float:
+    def price(self, selectors: Sequence[Selector]) -> float:
         """What a complex pays for its selectors. Only pruning charges for them."""
         return 0
 
@@ -124,7 +126,7 @@ class Evaluation:
         """The working with its result."""
         return f"{self.working(counts, label)} = {fixed(self.of(counts, label))}"
 
-    def _own(self, counts: Floats, label: Any) -> Floats:
+    def _own(self, counts: Floats, label: int | Ints) -> Floats:
         """Call the user's function once for each distinct set of counts, its own class first."""
         assert callable(self.method)
         is_other_class = np.arange(len(counts))[:, None] != label

@@ -1,6 +1,6 @@
 """What a routine is handed: the unknown cells of one attribute, and its frequencies."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -63,7 +63,7 @@ class Holes:
     _rows: Ints
     _y: Ints | None  # None in classifying
     _luck: Callable[[], Floats]  # a number from [0, 1) for each cell of the table
-    notes: dict[Any, Any]  # for the routine's own use, shared by all the attributes of one table
+    notes: dict[Hashable, Any]  # for the routine's own use; all attributes of a table share them
 
     dropped: bool = False
     filling: Floats | None = None  # a coded value for each hole

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
-from typing import Any
 
 import numpy as np
 
@@ -230,7 +229,7 @@ ROUTINES: dict[str, type[Routine]] = {
 BRUHAS_SIX = ("ignore", "missing", "common", "fraction", "random", "anyvalue")
 
 
-def as_routine(routine: Any) -> Routine:
+def as_routine(routine: str | Routine | type[Routine]) -> Routine:
     """A new routine object, made from a name, a subclass or an instance."""
     if isinstance(routine, type) and issubclass(routine, Routine):
         return routine()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from learnkit.core.arithmetic import TOLERANCE, Floats, exact
 from learnkit.core.coding import code_cases, select_columns
@@ -52,7 +53,7 @@ class Rule:
     treatment: Treatment  # the fitted routine, with the names of the attributes and classes
 
     @property
-    def label(self) -> Any:
+    def label(self) -> Hashable:
         """The class that the rule concludes."""
         return self.treatment.classes[self.target]
 
@@ -74,7 +75,7 @@ class Rule:
             return f"OTHERWISE {conclusion}"
         return f"IF {complex_text(self.selectors)} THEN {conclusion}"
 
-    def covers(self, X: Any) -> pd.Series:
+    def covers(self, X: ArrayLike) -> pd.Series:
         """The share of each row that the rule matches, with unknowns treated as in classifying."""
         attributes = self.treatment.attributes
         rows = select_columns(X, [attribute.name for attribute in attributes], True, "the rule")

@@ -13,25 +13,25 @@ from learnkit.combiner.classifiers import is_classifier
 from learnkit.core.coding import code_table
 from learnkit.core.datasets import load
 from learnkit.core.parameters import check_choice, check_number
-from learnkit.studies.study import listed
+from learnkit.studies.study import as_list
 from learnkit.studies.trials import Source, as_examples
 
 MAX_RUNS = 1_000_000
 
 
 def as_rates(rates: Any) -> list[float]:
-    if not (rates := listed(rates)):
+    if not (rates := as_list(rates)):
         raise ValueError("rates is empty. Give at least one; 0 blanks nothing.")
     for rate in rates:
         check_number("rates", rate, 0, 1)
-    return listed([round(float(rate), 9) for rate in rates])  # 0.1 * 3 is 0.3
+    return as_list([round(float(rate), 9) for rate in rates])  # 0.1 * 3 is 0.3
 
 
 def as_splits(splits: Any) -> list[int]:
     if isinstance(splits, Integral) or not is_list_like(splits):
         check_number("splits", splits, 1, MAX_RUNS, whole=True)
         return list(range(splits))
-    if not (splits := listed(splits)):
+    if not (splits := as_list(splits)):
         raise ValueError("splits is empty. Give a number of splits, such as 10.")
     for split in splits:
         check_number("splits", split, 0, whole=True)
@@ -62,8 +62,10 @@ def as_learners(learners: Any, known: Mapping[str, Any] | None = None) -> dict[s
 
     given = learners.items() if isinstance(learners, Mapping) else learners
     given = list(given) if is_list_like(given) and not is_classifier(given) else [given]
-    repeats = [isinstance(item, str) and item in given[:at] for at, item in enumerate(given)]
-    pairs = [named(item) for item, repeat in zip(given, repeats, strict=True) if not repeat]
+    pairs = []
+    for at, item in enumerate(given):
+        if not (isinstance(item, str) and item in given[:at]):  # A name counts once.
+            pairs.append(named(item))
     for pair in pairs or [None]:
         if not (isinstance(pair, tuple | list) and len(pair) == 2 and is_classifier(pair[1])):
             raise ValueError(

@@ -1,6 +1,6 @@
 """Any classifiers, on any tables, at any unknown rates. Both papers' studies are built on this."""
 
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from itertools import product
 from os import PathLike
 from pathlib import Path
@@ -10,7 +10,7 @@ import pandas as pd
 
 from learnkit.core.missingizer import MECHANISMS
 from learnkit.core.parallel import run_jobs
-from learnkit.core.parameters import as_seed, check_choice, check_number
+from learnkit.core.parameters import Seed, as_seed, check_choice, check_number
 from learnkit.studies.arguments import (
     MAX_RUNS,
     as_learners,
@@ -21,7 +21,7 @@ from learnkit.studies.arguments import (
 )
 from learnkit.studies.keys import data_key, learner_key
 from learnkit.studies.store import Run, Settings, Store, place_of, read_runs
-from learnkit.studies.study import Study, listed
+from learnkit.studies.study import Study, as_list
 from learnkit.studies.trials import Trial, make_trial, run
 
 
@@ -31,7 +31,7 @@ def compare(
     rates: float | Iterable[float] = 0.0,
     splits: int | Iterable[int] = 10,
     *,
-    scoring: Any = None,
+    scoring: str | Callable[..., float] | None = None,
     test_size: float = 0.3,
     mechanism: str = "random",
     by: Hashable | pd.Series = None,
@@ -39,7 +39,7 @@ def compare(
     store: str | PathLike[str] | None = None,
     n_jobs: int | None = None,
     progress: bool = True,
-    random_state: Any = 0,
+    random_state: Seed = 0,
 ) -> Study:
     """Train and test every learner on the same blanks and the same splits.
 
@@ -91,7 +91,7 @@ def compare(
     scoring_name, scorer = as_scorer(scoring)
     check_choice("mechanism", mechanism, MECHANISMS)
     check_number("test_size", test_size, 0.01, 0.99)
-    for name in (fresh := listed(fresh)):
+    for name in (fresh := as_list(fresh)):
         if not callable(sources.get(name)):
             raise ValueError(f"fresh has {name!r}, which is no function in tables. Leave it out.")
     if len(learners) * len(sources) * len(rates) * len(splits) > MAX_RUNS:
@@ -118,8 +118,10 @@ def compare(
             if waiting := [who for who in learners if (name, rate, split, who) not in done]:
                 trial = trial_of(name, rate, split)
                 about = {"set": name, "rate": rate, "split": split, "fresh": name in fresh}
-                about |= {"data_key": file and data_key(trial)}
-                about |= {"scoring": scoring_name} if scorer else {}
+                if file:
+                    about["data_key"] = data_key(trial)
+                if scorer:
+                    about["scoring"] = scoring_name
                 for who in waiting:
                     own = {"learner": who, "learner_key": keys.get(who)}
                     yield about | own, learners[who], trial, scorer

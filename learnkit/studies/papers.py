@@ -14,7 +14,7 @@ from learnkit.rules import BRUHAS_SIX, CN4
 from learnkit.studies.arguments import as_learners, as_splits
 from learnkit.studies.comparing import compare, read_study
 from learnkit.studies.quinlan_sets import LED_SETS, SETS, train_test_pair
-from learnkit.studies.study import Study, listed
+from learnkit.studies.study import Names, Rates, Splits, Study, as_list
 from learnkit.trees import DecisionTree
 from learnkit.trees.packages import PACKAGES
 
@@ -103,9 +103,9 @@ class PackageStudy(Study):
 def foldness(
     setting: str = "shipped",
     *,
-    sets: Any = None,
-    rates: Any = None,
-    splits: Any = None,
+    sets: Names = None,
+    rates: Rates = None,
+    splits: Splits = None,
     learners: Any = None,
     **running: Any,
 ) -> FoldnessStudy:
@@ -138,7 +138,7 @@ def foldness(
     known |= {name: CN4(routine=name) for name in BRUHAS_SIX}
     quick = setting == "quick"
     names = _or(sets, "new-thyroid" if quick else FOLDNESS_SETS)
-    tables = {name: _foldness_set(name) for name in listed(names)}
+    tables = {name: _foldness_set(name) for name in as_list(names)}
     design = {"tables": tables, "rates": _or(rates, 0.2 if quick else RATES), "splits": splits}
     return FoldnessStudy(
         _runs("foldness", setting, _or(learners, [*known]), known, design, running)
@@ -148,8 +148,8 @@ def foldness(
 def packages(
     setting: str = "shipped",
     *,
-    sets: Any = None,
-    splits: Any = None,
+    sets: Names = None,
+    splits: Splits = None,
     learners: Any = None,
     **running: Any,
 ) -> PackageStudy:
@@ -173,7 +173,7 @@ def packages(
     >>> len(packages("quick", sets="autos", learners=["rff", "ccc"]).runs)
     6
     """
-    for name in (names := listed(_or(sets, list(SETS)))):
+    for name in (names := as_list(_or(sets, list(SETS)))):
         check_choice("sets", name, SETS)
     tables = {name: partial(train_test_pair, name) for name in names}
     design = {"tables": tables, "splits": splits, "fresh": [n for n in names if n in LED_SETS]}

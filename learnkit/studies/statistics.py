@@ -1,9 +1,10 @@
 """The paired t-test, plain and with Nadeau and Bengio's correction for overlapping splits."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import special
 
 from learnkit.core.arithmetic import TOLERANCE
@@ -20,7 +21,7 @@ class TTest(NamedTuple):
     margin: float  # half the width of its 95% interval
 
 
-def t_test(differences: Any, overlap: float = 0.0, tails: int = 2) -> TTest:
+def t_test(differences: ArrayLike, overlap: float = 0.0, tails: int = 2) -> TTest:
     """Student's t-test of paired differences, one for each split.
 
     Random splits of one table share most of their rows, so their results vary less than those

@@ -38,7 +38,7 @@ class Store:
     _size: int  # as this study last saw it
     _ends_well: bool  # whether its last line is whole
 
-    def __init__(self, path: Any, scoring: str | None) -> None:
+    def __init__(self, path: str | os.PathLike[str], scoring: str | None) -> None:
         self.path, self.scoring = check_writable(path), scoring
         self.format = 2 if scoring else 1
         name = hashlib.sha256(bytes(self.path.resolve())).hexdigest()[:16]

@@ -1,6 +1,6 @@
 """The runs of a study, and what can be read from them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import combinations, permutations, product
 from typing import Any, ClassVar, Self
@@ -18,6 +18,10 @@ from learnkit.studies.words import PERCENTAGES, unit_of
 COLUMNS = ["set", "rate", "split", "learner", "accuracy", "error", "size", "fits", "seconds"]
 COLUMNS += ["train", "test", "right", "fresh"]
 MEASURES = ("accuracy", "error", "size", "fits", "seconds", "score")
+
+Names = str | Iterable[str] | None
+Rates = float | Iterable[float] | None
+Splits = int | Iterable[int] | None
 
 
 class Study:
@@ -59,18 +63,23 @@ class Study:
         self.measure = "score" if self.scoring else self.measure
         columns = [*COLUMNS, "scoring", "score"] if self.scoring else COLUMNS
         self.runs = runs[columns].reset_index(drop=True)
-        self.sets, self.learners = (listed(runs[name].tolist()) for name in ("set", "learner"))
+        self.sets, self.learners = (as_list(runs[name].tolist()) for name in ("set", "learner"))
         self.rates, self.splits = (sorted(set(runs[name].tolist())) for name in ("rate", "split"))
 
     def select(
-        self, *, sets: Any = None, rates: Any = None, splits: Any = None, learners: Any = None
+        self,
+        *,
+        sets: Names = None,
+        rates: Rates = None,
+        splits: Splits = None,
+        learners: Names = None,
     ) -> Self:
         """The part of the study with these sets, rates, split numbers and learners."""
         runs = self.runs
         wanted = {"learner": learners, "rate": rates, "set": sets, "split": splits}
         for column, given in wanted.items():
             if given is not None:
-                values = [round(v, 9) if isinstance(v, float) else v for v in listed(given)]
+                values = [round(v, 9) if isinstance(v, float) else v for v in as_list(given)]
                 for value in values:
                     check_choice(f"{column}s", value, getattr(self, f"{column}s"))
                 position = runs[column].map({value: at for at, value in enumerate(values)})
@@ -83,7 +92,7 @@ class Study:
         """A row for each split and a column for each learner: what the t-tests compare."""
         return self._scores(self.runs, measure)
 
-    def table(self, by: Any = None, measure: str | None = None) -> pd.DataFrame:
+    def table(self, by: Names = None, measure: str | None = None) -> pd.DataFrame:
         """The mean of a measure, with a column for each learner.
 
         The measure is "accuracy", "error", "size", "fits", "seconds" or "score". By default the
@@ -96,7 +105,7 @@ class Study:
         return pd.DataFrame(list(means.values()), index)
 
     def summary(
-        self, by: Any = None, measure: str | None = None, against: str | None = None
+        self, by: Names = None, measure: str | None = None, against: str | None = None
     ) -> pd.DataFrame:
         """Each learner's mean, its standard error, and half the width of its 95% intervals.
 
@@ -115,7 +124,7 @@ class Study:
         names = ["learner", "mean", "se", "margin", "corrected_margin", "splits"]
         return pd.DataFrame(rows, columns=[*by, *names]).set_index([*by, "learner"])
 
-    def tests(self, by: Any = (), *, against: str | None = None, tails: int = 2) -> pd.DataFrame:
+    def tests(self, by: Names = (), *, against: str | None = None, tails: int = 2) -> pd.DataFrame:
         """Paired t-tests of accuracy, plain and corrected, of each learner and each rival.
 
         `difference` is the learner's accuracy, or score, minus the rival's. With `against` there
@@ -137,7 +146,7 @@ class Study:
         return pd.DataFrame(rows, columns=[*by, *names]).set_index([*by, "learner", "rival"])
 
     def ranking(
-        self, by: Any = (), *, corrected: bool = False, alpha: float = 0.05
+        self, by: Names = (), *, corrected: bool = False, alpha: float = 0.05
     ) -> pd.DataFrame:
         """Quinlan's ranking: how many rivals are significantly worse, and how many better.
 
@@ -177,8 +186,8 @@ class Study:
     def _duels(self) -> pd.DataFrame:
         return self.tests(["set", "rate"], tails=1).reset_index()
 
-    def _by(self, by: Any) -> list[str]:
-        names = listed(("rate" if len(self.rates) > 1 else "set") if by is None else by)
+    def _by(self, by: Names) -> list[str]:
+        names = as_list(("rate" if len(self.rates) > 1 else "set") if by is None else by)
         for name in names:
             check_choice("by", name, ("set", "rate"), also="a list of none or both")
         return names
@@ -209,7 +218,7 @@ class Study:
 
         return as_text(self)
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         return {"text/plain": repr(self), "text/html": display.still(self)}
 
 
@@ -226,7 +235,7 @@ def _overlap(runs: pd.DataFrame) -> float:
     return float((runs["test"] / runs["train"] * ~runs["fresh"]).max())
 
 
-def listed(values: Any) -> list[Any]:
+def as_list(values: Any) -> list[Any]:
     """One value or several, as a list without repeats."""
     if isinstance(values, set | frozenset):
         return sorted(values)

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -39,12 +39,12 @@ class StudyTable:
 
     title: str
     header: list[str]
-    rows: list[list[Any]]
+    rows: list[list[str | Cell]]
     note: str = ""
     words: tuple[int, ...] = ()
 
     def __str__(self) -> str:
-        lines = [[str(cell) for cell in row] for row in (self.header, *self.rows)]
+        lines = [self.header] + [[str(cell) for cell in row] for row in self.rows]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         forms = [f"{'>' if j in self.numeric else '<'}{w}" for j, w in enumerate(widths)]
         table = ["  ".join(map(format, line, forms)).rstrip() for line in lines]
@@ -59,16 +59,16 @@ def means_table(
     title: str,
     means: pd.DataFrame,
     lowest: bool = False,
-    se: Any = None,
+    se: pd.Series | None = None,
     decimals: int = 1,
 ) -> StudyTable:
     """A table of means, with the best learner of each set or rate marked."""
     by, shown = str(means.index.name), means.round(9)
     best = shown.eq(shown.min(axis=1) if lowest else shown.max(axis=1), axis="index")
 
-    def cell(at: Any, learner: str) -> Cell:
-        known = se is not None and pd.notna(se[at, learner])
-        aside = f" ±{figure(se[at, learner], decimals)}" if known else ""
+    def cell(at: str | float, learner: str) -> Cell:
+        error = math.nan if se is None else se[at, learner]
+        aside = "" if math.isnan(error) else f" ±{figure(error, decimals)}"
         is_best = bool(best.loc[at, learner]) and means.shape[1] > 1
         return Cell(figure(means.loc[at, learner], decimals), aside, is_best)
 
@@ -116,7 +116,7 @@ def ranking_table(study: Study) -> StudyTable:
     groups = list(parts.index.unique(by))
     groups = groups if len(groups) > 1 else []
 
-    def counts(row: Any) -> Cell:
+    def counts(row: pd.Series) -> Cell:
         text = f"{row['worse']} : {row['better']}"
         return Cell(text) if row["worse"] or row["better"] else Cell("", text)
 
@@ -202,7 +202,7 @@ def unfinished(study: Study) -> str:
 
 def as_text(study: Study) -> str:
     """The tables of a study, for a terminal. A star marks the best."""
-    parts: list[Any] = [f"{study.title}: {extent(study)}", unfinished(study)]
+    parts: list[str | StudyTable] = [f"{study.title}: {extent(study)}", unfinished(study)]
     if isinstance(study, FoldnessStudy) and is_foldness(study):
         parts += foldness_tables(study).values()
     elif found := comparisons(study):

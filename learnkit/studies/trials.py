@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from sklearn.base import clone
 from sklearn.model_selection import train_test_split
 
@@ -54,13 +55,13 @@ def make_trial(
     return Trial(X.iloc[train], y.iloc[train], X.iloc[test], y.iloc[test], for_learners)
 
 
-def as_examples(X: Any, y: Any) -> tuple[pd.DataFrame, pd.Series]:
+def as_examples(X: ArrayLike, y: ArrayLike) -> tuple[pd.DataFrame, pd.Series]:
     """X as a DataFrame, and y as a Series on the same rows."""
-    X = as_frame(X)
-    return X, pd.Series(as_labels(y, len(X)), X.index, name=getattr(y, "name", None))
+    rows = as_frame(X)
+    return rows, pd.Series(as_labels(y, len(rows)), rows.index, name=getattr(y, "name", None))
 
 
-def _joined(pair: Any) -> tuple[pd.DataFrame, pd.Series, int]:
+def _joined(pair: Pair) -> tuple[pd.DataFrame, pd.Series, int]:
     if not (isinstance(pair, tuple | list) and len(pair) == 4):
         raise ValueError("A function in tables must return X_train, y_train, X_test, y_test.")
     (X_train, y_train), (X_test, y_test) = as_examples(*pair[:2]), as_examples(*pair[2:])
@@ -69,7 +70,7 @@ def _joined(pair: Any) -> tuple[pd.DataFrame, pd.Series, int]:
 
 def run(about: dict[str, Any], learner: Any, trial: Trial, scorer: Any = None) -> dict[str, Any]:
     """Train a copy of the learner and test it. The result is `about` with what was measured."""
-    model = _prepared(learner, trial.seed)
+    model = _prepared(learner, trial)
     try:
         with quietly():
             started = time.process_time()
@@ -94,7 +95,7 @@ def run(about: dict[str, Any], learner: Any, trial: Trial, scorer: Any = None) -
     return about | {"train": train, "test": test, "right": int(right)} | cost
 
 
-def _prepared(learner: Any, seed: int) -> Any:
+def _prepared(learner: Any, trial: Trial) -> Any:
     """A copy that leaves nothing to chance, and shows no progress bar of its own."""
     model = clone(learner, safe=False)
     if isinstance(model, MetaCombiner):
@@ -102,7 +103,10 @@ def _prepared(learner: Any, seed: int) -> Any:
     parameters = model.get_params() if hasattr(model, "get_params") else {}
     for name, value in parameters.items():
         if name.split("__")[-1] == "random_state" and value is None:
-            model.set_params(**{name: seed})
+            model.set_params(**{name: trial.seed})
+        if name.endswith("class_weight") and isinstance(value, dict):
+            lacking = set(trial.y_test) - set(trial.y_train)  # A split may miss a rare class.
+            model.set_params(**{name: {c: value[c] for c in value if c not in lacking}})
     return model
 
 

@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+import pandas as pd
+
 ALPHA = 0.05
 UNITS = {
     "accuracy": "accuracy (%)",
@@ -57,7 +59,7 @@ def group_name(by: str, value: Any) -> str:
     return rate_name(value) if by == "rate" else str(value)
 
 
-def verdict(test: Any) -> tuple[str, str]:
+def verdict(test: pd.Series) -> tuple[str, str]:
     """What a row of `Study.tests` says of its learner, and the tone to say it in."""
     if math.isnan(test["p"]):
         return "needs two splits", "plain"
@@ -67,7 +69,7 @@ def verdict(test: Any) -> tuple[str, str]:
     return (word, tone) if test["corrected_p"] < ALPHA else (f"{word} by the plain test", "accent")
 
 
-def significance(test: Any) -> str:
+def significance(test: pd.Series) -> str:
     """A row of `Study.tests` as a sentence on its difference."""
     if math.isnan(test["p"]):
         return "One split cannot tell that from noise."

@@ -289,3 +289,13 @@ def test_a_study_prints_without_the_views():
     code = "import sys, learnkit as lk; str(lk.studies.packages(splits=2)); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "learnkit.studies.tables" in loaded and "learnkit.views" not in loaded
+
+
+def test_a_weighted_class_that_a_training_split_lacks_is_no_error():
+    labels = y.mask(y.index == 100, "rare")
+    study = lk.compare({"rules": lk.CN4(class_weight={"rare": 5})}, (X, labels), splits=8)
+    lk.compare({"spy": Spy()}, (X, labels), splits=8)
+    assert any(100 in rows.index for rows in Spy.tested[-8:])
+    assert len(study.runs) == 8
+    with pytest.raises(ValueError, match="'raer', which is not a class"):
+        lk.compare({"rules": lk.CN4(class_weight={"raer": 5})}, (X, labels), splits=1)

@@ -53,12 +53,10 @@ class Candidates:
         by_class: Any = self.counts() if target is None or evaluation.needs_every_class else None
         self.labels: Any = target
         if target is None:
-            self.labels = (by_class >= self.hits - TOLERANCE).argmax(
-                axis=0
-            )  # a tie goes to the first
+            self.labels = (by_class >= self.hits - TOLERANCE).argmax(axis=0)  # the first of a tie
         self.scores = evaluation(self.hits, self.cover, self.labels, by_class)
 
-    def counts(self, places: Any = slice(None)) -> Floats:
+    def counts(self, places: int | slice = slice(None)) -> Floats:
         """The class counts of some candidates, a column each."""
         flat = self._counts.reshape(len(self._counts), -1)
         return np.maximum(flat.take(self.found[places], axis=1), 0)  # rounding can give -1e-16

@@ -4,7 +4,7 @@ Each attribute has a run of *slots*: one for each of its values or for each inte
 thresholds, and a last one for unknown. A cell falls in one slot, and a selector admits some.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import chain
 from math import isfinite
 from typing import Any
@@ -49,7 +49,7 @@ class Language:
         self.selectors = list(selectors)
         self.number = {selector: number for number, selector in enumerate(self.selectors)}
         self.column = {attribute.name: column for column, attribute in enumerate(attributes)}
-        bounds: dict[Any, set[Any]] = {a.name: set() for a in attributes if _is_number(a)}
+        bounds: dict[Hashable, set[Any]] = {a.name: set() for a in attributes if _is_number(a)}
         for s in self.selectors:
             if s.operator in BOUNDS and s.attribute in bounds:
                 bounds[s.attribute].add(s.value)
@@ -59,7 +59,7 @@ class Language:
         }
 
         self.known: list[slice] = []  # each attribute's slots for known values
-        self._slot: list[dict[Any, int]] = []  # of each value, or the one just below a threshold
+        self._slot: list[dict[Hashable, int]] = []  # of each value, or just below each threshold
         self.size = 0  # the number of slots
         for column, attribute in enumerate(attributes):
             values = self.thresholds.get(column, attribute.values)

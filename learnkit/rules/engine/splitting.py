@@ -6,7 +6,6 @@ values. So an example is only cut when a rule takes a share of it.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Any
 
 import numpy as np
 
@@ -19,7 +18,7 @@ from learnkit.rules.rule import Selector
 def spread_cells(examples: Examples, treated: Iterable[tuple[Ints, Holes]]) -> Examples:
     """Point each split cell, given by its rows and its holes, at a distribution over slots."""
     language, slots = examples.language, examples.slots
-    spreads: list[Any] = []
+    spreads: list[np.ndarray] = []
     for rows, holes in treated:
         assert holes.spread is not None
         slot = holes.code(holes.frequencies.values)

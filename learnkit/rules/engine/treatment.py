@@ -38,7 +38,7 @@ class Treatment:
     def fit(
         cls,
         table: Table,
-        routine: Any,
+        routine: str | Routine,
         class_sensitive: bool = True,
         min_piece: float = 0.001,
         seed: int = 0,
@@ -116,7 +116,7 @@ class Treatment:
         treat = self.routine.classify if y is None else self.routine.learn
         unknown, filled, weights = np.isnan(cells), cells.copy(), whole.copy()
         treated, split = {}, []
-        notes: dict[Any, Any] = {}
+        notes: dict[Hashable, Any] = {}
         for column, F in self.frequencies.items():
             if len(rows := unknown[:, column].nonzero()[0]):
                 holes = Holes(self.attributes, column, F, cells, rows, y, luck, notes)

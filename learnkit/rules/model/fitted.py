@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
+from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 from learnkit.core.arithmetic import TOLERANCE, Floats, Ints, amount, plural, proportions
@@ -43,13 +44,12 @@ class RuleModel(Readable):
         names = "class_weight", "class_sensitive", "min_piece", "random_state"
         return {name: getattr(self, name) for name in names}
 
-    def _fit_routine(self, table: Table, routine: Any) -> Treatment:
-        _, class_sensitive, min_piece, random_state = self._options().values()
-        check_choice("class_sensitive", class_sensitive, (False, True))
-        check_number("min_piece", min_piece, 0, 1)
-        return Treatment.fit(
-            table, routine, bool(class_sensitive), min_piece, as_seed(random_state)
-        )
+    def _fit_routine(self, table: Table, routine: str | Routine) -> Treatment:
+        options = self._options()
+        check_choice("class_sensitive", options["class_sensitive"], (False, True))
+        check_number("min_piece", options["min_piece"], 0, 1)
+        seed = as_seed(options["random_state"])
+        return Treatment.fit(table, routine, options["class_sensitive"], options["min_piece"], seed)
 
     def _keep(self, learned: Learned, ordered: bool) -> None:
         self.rules_, self.default_rule_ = learned.rules, learned.default
@@ -64,7 +64,7 @@ class RuleModel(Readable):
     def routine_(self) -> Routine:
         return self.treatment_.routine
 
-    def firing(self, X: Any) -> Iterator[Firing]:
+    def firing(self, X: ArrayLike) -> Iterator[Firing]:
         """Each rule in turn, the default last, with its share of each row of X and its vote."""
         return self._fire(self._treat(self._cells(self._cases(X)))[0])
 
@@ -97,9 +97,10 @@ class RuleModel(Readable):
         treatment, (examples, holes) = self.treatment_, self._treat(self._cells(case))
         unknown = {of.attribute.name: of for of in holes.values()}
 
-        def cell(name: Any, s: Selector | None = None) -> Reason:
-            met = s and s.operator != UNKNOWN and f"lets it satisfy {s}"
-            did = unknown[name].outcome(0) or met or treatment.left_unknown
+        def cell(name: Hashable, s: Selector | None = None) -> Reason:
+            satisfied = s is not None and s.operator != UNKNOWN
+            left_unknown = f"lets it satisfy {s}" if satisfied else treatment.left_unknown
+            did = unknown[name].outcome(0) or left_unknown
             why = self._why_unknown(case, unknown[name].column)
             return Reason("unknown", f"{why}: routine {treatment.name} {did}.", attribute=name)
 

@@ -40,7 +40,7 @@ def tests(model: RuleModel, cells: Floats) -> Iterator[Test]:
             rows = rows[language.admits(language.number[s])[slots[rows, a]]]
         for s in rule.selectors:
             yield Test(s.attribute, [] if s.value is None else [s.value], rows)
-        unknown = np.isnan(cells[np.ix_(rows, columns)]).any(axis=1)
+        unknown = np.isnan(cells[rows[:, None], columns]).any(axis=1)
         in_doubt[rows[unknown]] = True
         if model.ordered_:
             undecided = np.setdiff1d(undecided, rows[~unknown], assume_unique=True)

@@ -6,9 +6,9 @@ the table's own names and values at each place, and keeps every reading that fit
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from difflib import get_close_matches
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from learnkit.core.arithmetic import exact
 from learnkit.core.messages import listed
@@ -26,7 +26,7 @@ class WrittenRule(NamedTuple):
     """A rule as it was written. The default rule has no selectors."""
 
     selectors: tuple[Selector, ...]
-    label: Any
+    label: Hashable
     place: str  # where it stood, for messages
 
 
@@ -65,10 +65,10 @@ class _Reader:
         self.ending = ending + r"(?:\r?\n|\Z)"
         self.failure: tuple[int, str, list[str]] = (-1, "", [])  # the furthest that it came
 
-    def rule(self, at: int) -> list[tuple[tuple[Selector, ...], Any, int]]:
+    def rule(self, at: int) -> list[tuple[tuple[Selector, ...], Hashable, int]]:
         """The readings of one rule: its selectors, its class and its end."""
         self.failure = (-1, "", [])
-        readings: list[tuple[tuple[Selector, ...], Any, int]] = []
+        readings: list[tuple[tuple[Selector, ...], Hashable, int]] = []
         at = self.skip(at, rf"(?:[0-9]+\.{self.gap})?") or at
         if start := self.skip(at, f"OTHERWISE{self.space}"):
             readings += [((), label, end) for label, end in self.conclusion(start)]
@@ -84,7 +84,7 @@ class _Reader:
                     readings += [(c, *rest) for rest in self.conclusion(after) for c in longer]
         return readings
 
-    def conclusion(self, at: int) -> Iterator[tuple[Any, int]]:
+    def conclusion(self, at: int) -> Iterator[tuple[Hashable, int]]:
         """`target = class` or the class alone, and then the end of the line. Counts are skipped."""
         named = self.skip(at, "[^=\n]*=")
         target = self.choose(at, [self.table.target], "the class column" if named else "")
@@ -132,7 +132,9 @@ class _Reader:
                 for value, end in self.value(attribute, start):
                     yield Selector(attribute.name, operator, value), end
 
-    def value(self, attribute: Attribute, at: int, quiet: bool = False) -> list[tuple[Any, int]]:
+    def value(
+        self, attribute: Attribute, at: int, quiet: bool = False
+    ) -> list[tuple[Hashable, int]]:
         if attribute.values:
             what = "" if quiet else f"a value of {attribute.name!r}"
             return self.choose(at, attribute.values, what)
@@ -142,7 +144,7 @@ class _Reader:
             self.fail(at, f"expected a number, but found {self.rest(at)}")
         return []
 
-    def choose(self, at: int, choices: Iterable[Any], what: str) -> list[tuple[Any, int]]:
+    def choose(self, at: int, choices: Iterable[Hashable], what: str) -> list[tuple[Hashable, int]]:
         """Those of some names or values that stand here, as whole words."""
         words = [(choice, str(choice)) for choice in choices]
         # A bound prints the category 1.0 as 1.

@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from learnkit.core.arithmetic import first_max
-from learnkit.core.class_weights import reweigh
+from learnkit.core.class_weights import ClassWeight, reweigh
 from learnkit.core.coding import code_cases
 from learnkit.core.messages import warn
-from learnkit.core.parameters import check_choice
+from learnkit.core.parameters import Seed, check_choice
 from learnkit.core.table import Table, counts_text
 from learnkit.core.tracing import Recorder
 from learnkit.rules.model.fitted import RuleModel, count_rules
@@ -59,8 +60,8 @@ class RuleList(RuleModel):
         *,
         class_sensitive: bool = True,
         min_piece: float = 0.001,
-        class_weight: Any = None,
-        random_state: Any = 0,
+        class_weight: ClassWeight = None,
+        random_state: Seed = 0,
     ) -> None:
         self.rules = rules
         self.routine = routine
@@ -75,7 +76,7 @@ class RuleList(RuleModel):
         given = super()._options()
         return {k: named.get(k, v) if v == OPTIONS[k] else v for k, v in given.items()}
 
-    def _table(self, X: Any, y: Any, sample_weight: Any) -> Table:
+    def _table(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None) -> Table:
         table = super()._table(X, y, sample_weight)
         if isinstance(rules := self.rules, str):
             weights = self._options()["class_weight"] if self.class_weight is None else None
@@ -107,7 +108,7 @@ class RuleList(RuleModel):
         for rule, source in zip([*self.rules_, self.default_rule_], written, strict=False):
             _check_counts(rule, source.place, ordered)
 
-    def _read(self, table: Table) -> tuple[list[WrittenRule], Any, bool]:
+    def _read(self, table: Table) -> tuple[list[WrittenRule], str | Routine, bool]:
         """The rules, with the routine and the order that come with them."""
         if isinstance(self.rules, str):
             heading = HEADING.match(self.rules)
