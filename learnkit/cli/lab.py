@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import sysconfig
@@ -10,10 +9,12 @@ from argparse import Namespace
 from contextlib import chdir
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from learnkit.cli.terminal import say
 
-FIRST_LESSON = "00_start_here.ipynb"
+# Jupyter's settings that have no option: they switch off its window of news.
+SETTINGS = Path(__file__).parents[1] / "course" / "jupyter"
 NOTEBOOK_FILES = "learnkit.cli.notebook_files.NotebookFiles"
 # A shell's start files may put another Python first on PATH, as conda's and pyenv's lines do.
 NO_START_FILES = {"bash": ["--norc"], "zsh": ["--no-rcs"], "fish": ["--no-config"]}
@@ -30,8 +31,8 @@ def add_parser(subparsers: Any) -> None:
         "lab",
         help="open the lessons in JupyterLab",
         usage="learnkit lab [-h] [FOLDER] [-- JUPYTERLAB OPTIONS]",
-        description="Copy the lessons to a folder and start JupyterLab there.\n"
-        "A file that is already in the folder is never replaced.",
+        description="Copy the lessons to a folder, or update them, and start JupyterLab there.\n"
+        "A file that you have changed is never replaced.",
         epilog=EXAMPLES,
     )
     parser.add_argument(
@@ -54,14 +55,21 @@ def split(words: list[str]) -> tuple[list[str], list[str]]:
 def run(arguments: Namespace) -> int:
     """Copy the lessons and become JupyterLab."""
     from learnkit.core.datasets import bundled
+    from learnkit.course.lesson_folder import fill, notebooks
 
     folder = Path(arguments.folder).expanduser().resolve()
-    copied, kept = copy_lessons(bundled("lessons"), folder)
-    say(f"Your lessons are in {folder} ({copied} files copied, {kept} kept as they were).")
-    if kept:
-        say("For a fresh copy of a lesson, rename or delete yours and run this again.")
+    try:
+        for line in fill(folder, bundled("lessons")):
+            say(line)
+    except (ValueError, OSError) as error:
+        if not notebooks(folder):
+            raise
+        say(f"The lessons were not updated. {error}")
+    say(f"Your lessons are in {folder}.")
+    command = jupyter_command(folder, notebooks(folder)[0], arguments.jupyter)
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")  # the kernel that has learnkit
-    command = jupyter_command(folder, arguments.jupyter)
+    settings = filter(None, [os.getenv("JUPYTER_CONFIG_PATH"), str(SETTINGS)])
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(settings)
     # A terminal in JupyterLab finds this learnkit and this Python, and opens in the folder.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     with chdir(folder):
@@ -70,44 +78,26 @@ def run(arguments: Namespace) -> int:
         return subprocess.call(command)
 
 
-def copy_lessons(lessons: Path, folder: Path) -> tuple[int, int]:
-    """Copy the files that the folder lacks. Count those, and the ones that it had."""
-    if folder.is_file():
-        raise ValueError(f"{folder} is a file. Give a folder for the lessons.")
-    if not (lessons / FIRST_LESSON).is_file():
-        raise ValueError(f"The lessons are missing from {lessons}. Install learnkit again.")
-    copied = kept = 0
-    for source in sorted(lessons.rglob("*")):
-        place = source.relative_to(lessons)
-        if source.is_dir() or any(part.startswith((".", "__")) for part in place.parts):
-            continue
-        copy = folder / place
-        if os.path.lexists(copy):
-            kept += 1
-            continue
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        # A copy that was cut short must not pass for the student's own next time.
-        shutil.copyfile(source, copy.with_name(f".{copy.name}.part")).replace(copy)
-        copied += 1
-    return copied, kept
-
-
-def jupyter_command(folder: Path, options: list[str]) -> list[str]:
+def jupyter_command(folder: Path, first: Path, options: list[str]) -> list[str]:
     """JupyterLab under this Python, on loopback, with its own token."""
-    ours = {
-        "ip": "--ip=127.0.0.1",
-        "root_dir": f"--ServerApp.root_dir={folder}",
-        "default_url": f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
-        "contents_manager_class": f"--ServerApp.contents_manager_class={NOTEBOOK_FILES}",
-    }
+    ours = [
+        "--ip=127.0.0.1",
+        f"--ServerApp.root_dir={folder}",
+        f"--LabApp.default_url=/lab/tree/{quote(first.relative_to(folder).as_posix())}",
+        f"--ServerApp.contents_manager_class={NOTEBOOK_FILES}",
+    ]
     if os.name == "posix":
         shell = Path(os.environ.get("SHELL") or "sh")
         terminal = {"shell_command": [str(shell), *NO_START_FILES.get(shell.name, ())]}
-        ours["terminado_settings"] = f"--ServerApp.terminado_settings={json.dumps(terminal)}"
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        ours["allow_root"] = "--allow-root"
+        ours.append(f"--ServerApp.terminado_settings={json.dumps(terminal)}")
+        if os.geteuid() == 0:
+            ours.append("--allow-root")
     # JupyterLab refuses an option given twice, so the user's takes the place of ours.
-    given = {word.partition("=")[0].split(".")[-1] for word in options if word.startswith("--")}
-    given = {name.strip("-").replace("-", "_").replace("notebook_", "root_") for name in given}
-    kept = [option for name, option in ours.items() if name not in given]
+    kept = [option for option in ours if _name(option) not in map(_name, options)]
     return [sys.executable, "-P", "-m", "jupyterlab", *kept, *options]
+
+
+def _name(option: str) -> str:
+    """What `--ServerApp.root_dir=x` and `--notebook-dir x` have in common."""
+    name = option.partition("=")[0].split(".")[-1]
+    return name.strip("-").replace("-", "_").replace("notebook_", "root_")
