@@ -30,8 +30,8 @@ def exercises_in(file: Path) -> list[Question | Task]:
     return module.EXERCISES
 
 
-def add_exercise(exercise: Question | Task) -> None:
-    """Let `check`, `hint` and `solution` know an exercise of your own, until Python ends.
+def add_exercise(*exercises: Question | Task) -> None:
+    """Let `check`, `hint` and `solution` know exercises of your own, until Python ends.
 
     Examples
     --------
@@ -41,9 +41,10 @@ def add_exercise(exercise: Question | Task) -> None:
     >>> check("our-score", 0.67).status
     'right'
     """
-    if exercise.name in all_exercises():
-        raise ValueError(f"The course has an exercise named {exercise.name!r}. Take another name.")
-    _ADDED[exercise.name] = exercise
+    for exercise in exercises:
+        if exercise.name in all_exercises():
+            raise ValueError(f"The course has an exercise {exercise.name!r}. Take another name.")
+        _ADDED[exercise.name] = exercise
 
 
 def _find(name: str) -> Question | Task:
@@ -69,12 +70,11 @@ def hint(name: str, number: int = 1) -> Feedback:
     """Get a hint for an exercise. A higher number gives more away."""
     hints = _find(name).hints
     check_number("number", number, 1, whole=True)
-    if number < len(hints):
-        return Feedback(
-            "hint", f'{hints[number - 1]} For more, run lk.hint("{name}", {number + 1}).'
-        )
-    last = f'That is the last hint. For the solution, run lk.solution("{name}").'
-    return Feedback("hint", f"{hints[-1]} {last}")
+    number = min(number, len(hints))
+    more = f'hint("{name}", {number + 1})' if number < len(hints) else f'solution("{name}")'
+    return Feedback(
+        "hint", f"Hint {number} of {len(hints)}: {hints[number - 1]} For more, run lk.{more}."
+    )
 
 
 def solution(name: str) -> Listing:

@@ -1,5 +1,7 @@
 """The two kinds of exercise: a question with a value as its answer, and a piece of code."""
 
+import dis
+import inspect
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -7,10 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from learnkit.core.messages import quietly
-from learnkit.course import answers
-from learnkit.course.answers import agree, shown
+from learnkit.course.answers import Comparison, entries, shown
 from learnkit.course.feedback import Feedback, Listing, source
 from learnkit.course.typed import CLOSE
+
+NO_RESULT = "Your function returns nothing here. It must end in a return, and not in a print."
 
 
 class Mistake(NamedTuple):
@@ -55,7 +58,7 @@ class Question(Exercise):
     --------
     >>> pair = Question(name="pair", right=[3, 1], form="a list", working="", hints=("Count.",))
     >>> pair.judge([3, 2]).evidence
-    'Only entry 2 is wrong.'
+    'Your entries: 3 ✓, 2 ✗.'
     """
 
     right: Any  # the answer or, better, a function that has the real learner compute it
@@ -66,31 +69,20 @@ class Question(Exercise):
         with quietly():
             return self.right() if callable(self.right) else self.right
 
-    def key(self) -> tuple[object, list[Mistake]]:
-        """The right answer and the usual mistakes, read as a student's answer is."""
-        right = self.right_answer()
-        mistakes = [Mistake(answers.read(wrong, right), hint) for wrong, hint in self.mistakes]
-        return answers.read(right, right), mistakes
-
-    def judge(self, answer: object) -> Feedback:
-        if answers.is_blank(answer):
+    def judge(self, answer: Any) -> Feedback:
+        if _is_blank(answer):
             return self.unanswered()
-        right, mistakes = self.key()
-        answer = answers.read(answer, right)
-        if agree(answer, right, self.tolerance):
+        right, compare = self.right_answer(), Comparison(self.tolerance)
+        if compare.agree(answer, right):
             return self.passed("Right.")
-
-        def differing(one: object, other: object) -> set[object]:
-            return set(answers.wrong_entries(one, other, self.tolerance))
-
         # The hint of the usual mistake that the answer is, or else of one that it has in it.
-        hints = [hint for usual, hint in mistakes if agree(answer, usual, self.tolerance)]
-        for usual, hint in mistakes:
-            shared = differing(answer, right) - differing(answer, usual)
-            if set() < differing(usual, right) <= shared:
+        hints = [hint for usual, hint in self.mistakes if compare.agree(answer, usual)]
+        for usual, hint in self.mistakes:
+            shared, marks = compare.marks(answer, usual), compare.marks(usual, right)
+            if entries(right) and {shared.get(at) for at in marks if not marks[at]} == {True}:
                 hints.append(hint)
         hints.append(f"We are looking for {self.form}. {self.offer}")
-        return self.wrong(hints[0], answers.difference(answer, right, self.tolerance))
+        return self.wrong(hints[0], compare.difference(answer, right))
 
     def listing(self) -> Listing:
         return Listing(self.working, f"answer = {shown(self.right_answer())}")
@@ -119,21 +111,22 @@ class Task(Exercise):
         return self.solution
 
     def judge(self, answer: Any) -> Feedback:
-        if answers.is_blank(answer) or answers.is_unwritten(answer):
+        if _is_blank(answer) or _is_unwritten(answer):
             return self.unanswered()
         yours, right = self._results(answer), self._results(self.solution)
-        if all(map(_is_placeholder, yours)):
+        if all(result is not None and _is_blank(result) for result in yours):
             return self.unanswered()
+        compare = Comparison(self.tolerance, reads_text=False)
         for case, got, wanted in zip(self.cases(), yours, right, strict=True):
-            if not agree(got, wanted, self.tolerance):
-                alike = (m for m in self.mistakes if agree(yours, self._results(m.answer), 1e-6))
-                general = _no_result(answer) if got is None else self.offer
-                hint = next((mistake.hint for mistake in alike), general)
-                evidence = (
-                    f"On     {self.describe(*case)}\nyours  {shown(got)}\nright  {shown(wanted)}\n"
-                    + answers.difference(got, wanted, self.tolerance)
+            if not compare.agree(got, wanted):
+                alike = (
+                    h for usual, h in self.mistakes if compare.agree(yours, self._results(usual))
                 )
-                return self.wrong(hint, evidence.rstrip())
+                hint = next(alike, NO_RESULT if got is None else self.offer)
+                evidence = (
+                    f"On     {self.describe(*case)}\nyours  {shown(got)}\nright  {shown(wanted)}"
+                )
+                return self.wrong(hint, evidence)
         return self.passed(f"Right, on all {len(right)} cases.")
 
     def listing(self) -> Listing:
@@ -150,15 +143,19 @@ class Task(Exercise):
         return results
 
 
-def _is_placeholder(result: Any) -> bool:
-    return isinstance(result, NotImplementedError) or (
-        result is not None and answers.is_blank(result)
+def _is_blank(answer: Any) -> bool:
+    """Is the answer, or a part of it, still the `...` of an untouched notebook?"""
+    has_dots = any(part is ... for part in (answer, *entries(answer).values()))
+    return has_dots or isinstance(answer, NotImplementedError | None)
+
+
+def _is_unwritten(code: Any) -> bool:
+    """Is this a function whose body does nothing, or a class that has only such methods?"""
+    if inspect.isclass(code):
+        members = inspect.getmembers(code, inspect.isfunction)
+        methods = [method for _, method in members if method.__module__ == code.__module__]
+        return bool(methods) and all(map(_is_unwritten, methods))
+    # A cell's source is not always at hand, but its instructions are.
+    return inspect.isfunction(code) and all(
+        step.argval is None or step.opname == "RESUME" for step in dis.get_instructions(code)
     )
-
-
-def _no_result(function: Any) -> str:
-    """Why a function that was written may still give None."""
-    names = function.__code__.co_names if hasattr(function, "__code__") else ()
-    if {"print", "display"} & set(names):
-        return "Your function prints, but returns nothing. Give the result back with return."
-    return "Your function returns nothing here. Every way through it must end in a return."

@@ -1,7 +1,6 @@
-// The reading of typed.py, which explains each function and puts its patterns before this as FORMS.
+// typed.py explains each function, and supplies FORMS.
 
 function tidy(text, kind) {
-  if (text.length > FORMS.longest) return "…";
   text = text.replace(/[¼-¾⅐-⅞]/g, " $&").normalize("NFKC").toLowerCase();
   for (const [pattern, replacement] of Object.entries({ ...FORMS.rewritings.any, ...FORMS.rewritings[kind] }))
     text = text.replace(RegExp(pattern, "g"), replacement.replaceAll("\\", "$"));
@@ -13,40 +12,25 @@ function canRead(text, kind) {
   if (kind === "number") return !isNaN(readNumber(text));
   if (kind === "shares")
     return [...tidy(text, "list").matchAll(FORMS.share)].every((share) => !isNaN(readNumber(share[2] || "1")));
-  const needed = kind === "rules" ? "→." : FORMS.complex;
+  const needed = kind === "rules" ? /→./ : /[<>=][^<>=&]/;
   return readRules(text).split(";").every((line) => !line || line.match(needed));
 }
 
 function readNumber(text) {
-  const tokens = tidy(text, "number").match(FORMS.sum)?.[0].match(/[\d.]+(e[-+]?\d+)?|\S/g) ?? [];
-  const take = (signs) => signs.includes(tokens[0]) && tokens.shift();
-  function factor() {
-    if (take("-")) return -factor();
-    if (take("+")) return factor();
-    if (!take("(")) return +tokens.shift();
-    const value = sum();
-    return take(")") ? value : NaN;
-  }
-  function product() {
-    let value = factor();
-    for (let sign; (sign = take("*/")); ) value = sign === "*" ? value * factor() : value / (factor() || NaN);
-    return value;
-  }
-  // The sign of the next term is read as a part of it.
-  const sum = () => product() + ("+-".includes(tokens[0]) ? sum() : 0);
-  const value = sum();
-  return isFinite(value) && !tokens.length ? value : NaN;
+  text = tidy(text, "number");
+  if (!text.match(FORMS.sum)) return NaN;
+  const inner = text.match(FORMS.bracket);
+  if (inner) return readNumber(text.replaceAll(inner[0], ` ${readNumber(inner[1])} `));
+  const quotient = (part) => part.split("/").map((number) => +(number || NaN)).reduce((a, b) => a / b);
+  const product = (term) => term.split("*").map(quotient).reduce((a, b) => a * b);
+  const value = text.split(RegExp(FORMS.term)).map(product).reduce((a, b) => a + b);
+  return isFinite(value) ? value : NaN;
 }
 
 function readEntries(text, count) {
   text = tidy(text, "list");
   const comma = text.includes(";") ? ";" : /[^\d. ]/.test(text) ? "," : " ";
-  let entries = [""], depth = 0;
-  for (const sign of text) {
-    depth += "([{".includes(sign) - ")]}".includes(sign);
-    entries.push(sign === comma && !depth ? "" : entries.pop() + sign);
-  }
-  entries = entries.map((entry) => entry.trim()).filter(Boolean);
+  const entries = text.split(RegExp(comma + FORMS.outside)).map((entry) => entry.trim()).filter(Boolean);
   return entries.length === count ? entries : entries.flatMap((entry) => {
     const [, first, last] = entry.match(FORMS.range) ?? [];
     return +first <= +last ? Array.from({ length: last - first + 1 }, (_, n) => String(+first + n)) : entry;

@@ -4,12 +4,13 @@ Most of the reading is a list of rewritings, which bring every way to write an a
 `typed.js` applies the same list in a browser, and one table of examples tests both.
 """
 
-import ast
 import json
 import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import reduce
+from operator import truediv
 from pathlib import Path
 
 CLOSE = 0.0051  # two decimals are enough
@@ -38,7 +39,10 @@ REWRITINGS = {
         ",": ".",
         "%": "/100",
         r"^(-?)(\d+) (\d+/\d+)$": r"\1(\2+\3)",  # 2 1/4
-        r"(?<![\d.])0+(?=\d)": "",
+        r" ?([-+*/()]) ?": r"\1",
+        r"(?<=[\d)])\(": "*(",
+        r"--": "+",
+        r"\+-": "-",
     },
     "word": {COUNTS: "", "^[^<>=!]+= ?|^then ": ""},  # THEN play = no  [no: 3, yes: 0]
     "list": {
@@ -60,28 +64,30 @@ REWRITINGS = {
     },
 }
 PATTERNS = {
-    "nothing": r"^(-*|none|(the )?empty( complex| star)?|∅|\{\}|\[\])$",
-    "sum": r"^[-+*/()\d.e ]{1,200}$",
+    "nothing": "^(-*|none|(the )?empty.*|∅)$",
+    "sum": r"^[-+*/()\d.e ]{1,400}$",
+    "bracket": r"\(([^()]*)\)",
+    "term": r"(?<=[\d.])(?=[-+])",
+    "outside": r"(?![^(\[]*[)\]])",  # of brackets
     "range": r"^(\d\d?)-(\d\d?)$",
     "share": r"([^ ,;()]+) ?(?:\(((?:[^()]|\([^()]*\))*)\))?",
     "bound": r"[\d.,/]*\d(?:e[-+]?\d+)?",
-    "complex": "[^<>=][<>=]+[^<>=&]",
 }
 
 
 def script() -> str:
     """The same reading in JavaScript, for a page."""
-    forms = json.dumps({"rewritings": REWRITINGS, "longest": LONGEST, **PATTERNS})
+    forms = json.dumps({"rewritings": REWRITINGS, **PATTERNS})
     return f"const FORMS = {forms};\n" + Path(__file__).with_name("typed.js").read_text("utf-8")
 
 
-def tidy(text: str, kind: str = "any") -> str:
+def tidy(value: object, kind: str = "any") -> str:
     """Text without its letter case and typographic signs, in the one form of its kind.
 
     >>> tidy("THEN sprouts = “No”.", "word")
     'no'
     """
-    if len(text) > LONGEST:
+    if len(text := str(value)) > LONGEST:
         return "…"
     text = unicodedata.normalize("NFKC", re.sub("([¼-¾⅐-⅞])", r" \1", text)).lower()
     for pattern, replacement in (REWRITINGS["any"] | REWRITINGS[kind]).items():
@@ -89,25 +95,9 @@ def tidy(text: str, kind: str = "any") -> str:
     return text
 
 
-def is_nothing(text: str) -> bool:
-    """Is this empty, a dash or another way to say "none"?"""
-    return bool(re.match(PATTERNS["nothing"], tidy(text)))
-
-
-def can_read(text: str, kind: str) -> bool:
-    """Could this be an answer of its kind? That is known without the right answer.
-
-    >>> can_read("3/8", "number"), can_read("3/", "number"), can_read("sunny", "complex")
-    (True, False, False)
-    """
-    if is_nothing(text) or kind in ("word", "notes"):
-        return True
-    if kind == "number":
-        return not math.isnan(read_number(text))
-    if kind == "shares":
-        return not any(math.isnan(weight) for _, weight in read_shares(text))
-    needed = "→." if kind == "rules" else PATTERNS["complex"]
-    return all(re.search(f"{needed}|^$", line) for line in read_rules(text).split(";"))
+def mean_the_same(given: str, wanted: str) -> bool:
+    """Are these one word, or the same complexes or rules?"""
+    return tidy(given, "word") == tidy(wanted) or read_rules(given) == read_rules(wanted)
 
 
 def read_number(text: str) -> float:
@@ -119,25 +109,17 @@ def read_number(text: str) -> float:
     text = tidy(text, "number")
     if not re.match(PATTERNS["sum"], text):
         return math.nan
+    if inner := re.search(PATTERNS["bracket"], text):
+        return read_number(text.replace(inner[0], f" {read_number(inner[1])} "))
     try:
-        value = _value(ast.parse(text, mode="eval").body)
-    except (SyntaxError, ArithmeticError):
+        value = sum(map(_product, re.split(PATTERNS["term"], text)))
+    except (ValueError, ZeroDivisionError):
         return math.nan
     return value if math.isfinite(value) else math.nan
 
 
-def _value(node: ast.expr) -> float:
-    match node:
-        case ast.Constant(int(number) | float(number)):
-            return float(number)
-        case ast.UnaryOp(sign, operand):
-            return -_value(operand) if isinstance(sign, ast.USub) else _value(operand)
-        case ast.BinOp(left, ast.Div(), right):
-            return _value(left) / _value(right)
-        case ast.BinOp(left, sign, right):
-            a, b = _value(left), _value(right)
-            return {ast.Add: a + b, ast.Sub: a - b, ast.Mult: a * b}.get(type(sign), math.nan)
-    return math.nan
+def _product(term: str) -> float:
+    return math.prod(reduce(truediv, map(float, part.split("/"))) for part in term.split("*"))
 
 
 def read_shares(text: str) -> list[tuple[str, float]]:
@@ -154,7 +136,7 @@ def read_shares(text: str) -> list[tuple[str, float]]:
     )
 
 
-def read_entries(text: str, count: int | None = None) -> list[str]:
+def read_entries(text: str, count: int = 0) -> list[str]:
     """The entries of a list. Unless it has `count` of them as it stands, `6-9` is a range.
 
     >>> read_entries("[3, 6-8]"), read_entries("0,5; (1, 2)")
@@ -162,14 +144,7 @@ def read_entries(text: str, count: int | None = None) -> list[str]:
     """
     text = tidy(text, "list")
     comma = ";" if ";" in text else "," if re.search(r"[^\d. ]", text) else " "
-    entries, depth = [""], 0
-    for sign in text:
-        depth += (sign in "([{") - (sign in ")]}")
-        if sign == comma and not depth:
-            entries.append("")
-        else:
-            entries[-1] += sign
-    entries = list(filter(None, map(str.strip, entries)))
+    entries = list(filter(None, map(str.strip, re.split(comma + PATTERNS["outside"], text))))
     return entries if len(entries) == count else [n for entry in entries for n in _range(entry)]
 
 

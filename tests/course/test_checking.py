@@ -57,45 +57,50 @@ def test_an_empty_function_is_unanswered(answer):
     assert DOUBLING.judge(answer).status == "unanswered"
 
 
-@pytest.mark.parametrize(
-    ("answer", "words"),
-    [
-        (no_return, "returns nothing here"),
-        (return_in_one_branch, "returns nothing here"),
-        (lambda n: print(2 * n), "prints, but returns nothing"),
-    ],
-)
-def test_a_function_that_returns_nothing_is_told_so(answer, words):
+@pytest.mark.parametrize("answer", [no_return, return_in_one_branch, lambda n: print(2 * n)])
+def test_a_function_that_returns_nothing_is_told_so(answer):
     feedback = DOUBLING.judge(answer)
-    assert feedback.status == "wrong" and words in feedback.message
+    assert feedback.status == "wrong"
+    assert "returns nothing here" in feedback.message and "not in a print" in feedback.message
+
+
+def test_a_function_must_return_a_number_and_not_its_text():
+    assert not DOUBLING.judge(lambda n: str(2 * n))
 
 
 @pytest.mark.parametrize(
     ("right", "answer", "words"),
     [
-        ([1, 2, 3], [1, 5, 3], "Only entry 2 is wrong."),
-        ([1, 2, 3, 4], (0, 0, 3.001, 0), "Entries 1, 2 and 4 are wrong."),
-        ([1, 2], [3, 4], "No entry is right."),
-        ([1, 2], [2, 1], "These are the right entries, but in another order."),
-        ([1, 1, 2], [2, 2, 1], "No entry is right."),
-        ([15.728, 15.38], [15.73, 15.38, "no"], "Leave out 'no' at the end. The rest is right."),
-        (2 / 3, "two thirds", "'two thirds' is not a number."),
-        ([1, 2, 3], [1, 2], "It has too few entries."),
-        ([1, 2], [0, 1, 2], "It has too many entries."),
-        ({"a": 1, "b": 2}, {"b": 3, "a": 1}, "Only entry 'b' is wrong."),
-        ({1, 4}, [1, 4, 5], "Leave out 5."),
-        ({1, 4}, [4], "It lacks at least one entry."),
-        ([1, 2], 3, "It has too few entries."),
-        (3, 4, ""),
+        ([1, 2, 3], [1, 5, 3], "1 ✓, 5 ✗, 3 ✓."),
+        ([1, 2, 3, 4], (0, 0, 3.001, 0), "0 ✗, 0 ✗, 3.001 ✓, 0 ✗."),
+        ([1, 2], [2, 1], "2 ✗, 1 ✗. The values are right, but not their places."),
+        ([1, 2], "2, 1", "'2' ✗, '1' ✗. The values are right, but not their places."),
+        ([15.728, 15.38], [15.73, 15.38, "no"], "15.73 ✓, 15.38 ✓, 'no' ✗. There are too many."),
+        ([1, 2, 3], [1, 2], "1 ✓, 2 ✓. There are too few."),
+        ([1, 2], [], "none. There are too few."),
+        ({"a": 1, "b": 2}, {"b": 3, "a": 1}, "'b' ✗, 'a' ✓."),
+        ({1, 4}, [1, 4, 5], "1 ✓, 4 ✓, 5 ✗. There are too many."),
+        ({1, 4}, [4], "4 ✓. There are too few."),
     ],
 )
-def test_a_wrong_entry_is_named(right, answer, words):
-    assert Question(**WORDS, right=right, form="a thing").judge(answer).evidence == words
+def test_a_wrong_entry_is_marked(right, answer, words):
+    evidence = Question(**WORDS, right=right, form="a thing").judge(answer).evidence
+    assert evidence == f"Your entries: {words}"
 
 
-def test_a_wrong_entry_of_a_functions_result_is_named():
-    task = Task(**WORDS, solution=lambda: [1, 2, 3], cases=lambda: [()])
-    assert task.judge(lambda: [1, 2, 0]).evidence.endswith("Only entry 3 is wrong.")
+@pytest.mark.parametrize("right", [2 / 3, "no", [1, 2], {1, 2}, {"a": 1}, [[1], [2]]])
+@pytest.mark.parametrize("answer", [3, "two thirds", [7], {7, 8}, {7: 8}, [[7, 8], {9}], print])
+def test_an_answer_of_any_other_shape_is_told_what_is_wanted(right, answer):
+    usual = [Mistake(wrong, "Usual.") for wrong in (5, [5, 2], {5}, {"a": 5})]
+    feedback = Question(**WORDS, right=right, form="a thing", mistakes=usual).judge(answer)
+    assert feedback.status == "wrong" and "We are looking for a thing." in feedback.message
+
+
+def test_a_usual_mistake_is_found_in_a_dict_of_another_order():
+    usual = [Mistake({"a": 9, "b": 2}, "Nine.")]
+    question = Question(**WORDS, right={"a": 1, "b": 2}, form="a thing", mistakes=usual)
+    assert "Nine." in question.judge({"b": 0, "a": 9}).message
+    assert "Nine." not in question.judge({"b": 9, "a": 0}).message
 
 
 @pytest.mark.parametrize("first", ["value", "column", "random"])
@@ -152,7 +157,8 @@ def test_a_students_text_stays_text():
 @pytest.mark.parametrize("number", [1, 3, 99])
 def test_a_hint_past_the_last_is_the_last_and_leads_to_the_solution(number):
     add_exercise(Question(**WORDS, right=1, form="a number"))
-    assert lk.hint("trial", number).message.startswith("Think. That is the last hint. For the sol")
+    message = lk.hint("trial", number).message
+    assert message == 'Hint 1 of 1: Think. For more, run lk.solution("trial").'
 
 
 def test_a_misspelt_name_is_an_error():

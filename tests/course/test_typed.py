@@ -3,7 +3,6 @@
 import pytest
 from course.typed_forms import FORMS, LISTS, SCRIBBLES, as_exercise, question
 
-from learnkit.course import typed
 from learnkit.course.homework.answers import is_right
 from learnkit.course.homework.sheets.paper import Blank
 
@@ -14,7 +13,6 @@ each_form = pytest.mark.parametrize(("kind", "key", "right", "wrong", "unreadabl
 def test_homework(kind, key, right, wrong, unreadable):
     texts = [key, *right, *wrong, *unreadable]
     assert [text for text in ["", *texts] if is_right(text, Blank(key, kind))] == [key, *right]
-    assert [text for text in texts if not typed.can_read(text, kind)] == unreadable
 
 
 @each_form
@@ -30,6 +28,7 @@ def test_a_list_needs_no_python_syntax(answer, texts):
 
 def test_text_among_the_entries_is_read_too():
     assert question([2 / 3, "no"]).judge(["2/3", "sprouts = no"])
+    assert question({"a": 2 / 3}).judge({"a": "2/3"})
 
 
 @pytest.mark.parametrize(

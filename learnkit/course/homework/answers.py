@@ -1,10 +1,10 @@
 """Is what a student wrote the answer in the key, however it is written?"""
 
-from learnkit.course.answers import agree
-from learnkit.course.homework.sheets.paper import Blank
-from learnkit.course.typed import CLOSE, is_nothing, read_number, read_rules, read_shares, tidy
+import re
 
-READERS = {"number": read_number, "shares": read_shares}
+from learnkit.course import typed
+from learnkit.course.answers import Comparison
+from learnkit.course.homework.sheets.paper import Blank
 
 
 def is_right(written: str, blank: Blank) -> bool:
@@ -15,12 +15,12 @@ def is_right(written: str, blank: Blank) -> bool:
     >>> is_right("2,5 ≥ B & a=x", Blank("a = x and b <= 2.5", "complex"))
     True
     """
-    given, wanted = tidy(written), tidy(blank.answer)
-    if not given:
-        return not wanted
-    if wanted in ("", "-"):
-        return is_nothing(given) or (blank.kind, given) == ("complex", "true")
-    if blank.kind == "word":
-        return wanted in (given, tidy(given, "word"))
-    read = READERS.get(blank.kind, read_rules)
-    return agree(read(given), read(wanted), CLOSE)
+    key, given = blank.answer, typed.tidy(written)
+    if not given or len(written) > 200 + 10 * len(key):  # No upload takes long to mark.
+        return given == key
+    if typed.tidy(key) in ("", "-"):
+        is_empty = blank.kind != "number" and not typed.read_rules(given)  # the complex `true`
+        return is_empty or bool(re.match(typed.PATTERNS["nothing"], given))
+    if blank.kind == "shares":
+        return Comparison().agree(typed.read_shares(given), typed.read_shares(key))
+    return Comparison().agree(given, typed.read_number(key) if blank.kind == "number" else key)
