@@ -1,9 +1,11 @@
 """What holds for every lesson: its opening, its words, and cells that can be run again."""
 
+import ast
 import dis
+import pkgutil
 import re
 from collections import Counter
-from types import CodeType
+from types import CodeType, ModuleType
 
 import pytest
 from lesson_cells import cells_of, prose_of
@@ -15,6 +17,24 @@ each_lesson = pytest.mark.parametrize("number", NUMBERS)
 AVOIDED = (
     r"yardstick|commonest|gloom|cries wolf|scraps|keeps the books|by heart|\bhence\b|, less the"
 )
+
+MOST_WORDS = 1_500
+PUBLIC_MODULES = r"learnkit(\.(course|labs|studies|trees|plain(\.\w+)?))?"
+
+
+def private_modules(source):
+    """The modules outside the manual that code imports, or reaches through `lk`."""
+    names = [f"learnkit{name}" for name in re.findall(r"\b(?:lk|learnkit)((?:\.\w+)+)", source)]
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("learnkit"):
+            names += [f"{node.module}.{alias.name}" for alias in node.names]
+    paths = {name.rsplit(".", cut)[0] for name in names for cut in range(name.count("."))}
+    return {
+        path
+        for path in paths
+        if isinstance(pkgutil.resolve_name(path), ModuleType)
+        and not re.fullmatch(PUBLIC_MODULES, path)
+    }
 
 
 def names_used(code):
@@ -38,6 +58,26 @@ def reused(sources):
                 taken.add(name)
         bindings.update(bound)
     return {name for name in taken if bindings[name] > 1}
+
+
+def test_a_private_module_is_found():
+    assert private_modules("from learnkit.trees import Route, growing") == {
+        "learnkit.trees.growing"
+    }
+    assert "learnkit.rules.routines" in private_modules("lk.source(lk.rules.routines.Common)")
+    assert not private_modules("from learnkit.plain.rules import learn; lk.labs.pattern")
+
+
+@each_lesson
+def test_a_lesson_imports_no_private_module(number):
+    code = "\n".join(cell.source for cell in cells_of(number) if cell.cell_type == "code")
+    assert private_modules(code) == set()
+
+
+@each_lesson
+def test_a_lesson_is_short(number):
+    words = len(prose_of(number).split())
+    assert words <= MOST_WORDS
 
 
 def test_a_reused_name_is_found():
