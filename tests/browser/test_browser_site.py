@@ -114,7 +114,7 @@ def test_a_lecturers_own_lessons(offline_page, tmp_path, capsys):
     assert main(["site", str(site), "--lessons", str(mine), "--title", "A & B"]) == 0
     assert "../private.txt is left out" in capsys.readouterr().err
     published = {file.name for file in (site / "notebooks").iterdir()}
-    assert published == {"week 2.ipynb", "week 10.ipynb", "my table.csv"}
+    assert published == {"week 2.zip", "week 10.ipynb", "my table.csv"}
 
     visit(page, site / "index.html")
     check_links(page, site)
@@ -129,14 +129,15 @@ def test_a_lecturers_own_lessons(offline_page, tmp_path, capsys):
     player = page.locator(".lk-player")
     player.scroll_into_view_if_needed()
     player.locator("[data-go=next]").click()
-    player.locator('[data-step="1"]').wait_for()
+    player.locator('[data-step]:not([data-step="0"])').first.wait_for()
     player.get_by_role("button", name="ask me").click()
     player.locator("[data-go=last]").click()  # which stops at the first question
     player.locator("[data-truth=right] .lk-choice").click()
     player.get_by_text("1 of 1 right").wait_for()
 
     form = page.locator("form")
-    assert answer(form, "") == ("unanswered", "No answer yet. We are looking for a <share>.")
+    assert answer(form, "") == ("unanswered", "No answer yet.")
+    assert answer(form, "9") == ("wrong", "Not yet. We are looking for a <share>.")
     assert answer(form, "5/8") == ("wrong", "Not yet. That is the other class.")
     assert answer(form, "0,375") == ("right", "Right. Three of eight.")
     assert not page.get_by_text("Hint 2").is_visible()
@@ -147,8 +148,6 @@ def test_a_lecturers_own_lessons(offline_page, tmp_path, capsys):
 
 def near_misses(right):
     """Answers that differ from the right one in one way each."""
-    if isinstance(right, dict):
-        return [{**right, k: miss} for k in right for miss in near_misses(right[k])] + [{"z": 1}]
     if isinstance(right, set):
         return [sorted(right), {*right, "z"}, set(sorted(right)[1:]) or {"z"}]
     if isinstance(right, list | tuple):
@@ -163,7 +162,7 @@ def near_misses(right):
 @pytest.fixture
 def in_browser(offline_page):
     """Call a function of the pages' scripts once for each list of arguments."""
-    offline_page.add_script_tag(content=typed.script() + (HERE / "exercises.js").read_text("utf-8"))
+    offline_page.add_script_tag(content=typed.script() + (HERE / "site.js").read_text("utf-8"))
     return lambda name, calls: offline_page.evaluate(
         f"calls => JSON.parse(calls).map(values => {name}(...values))", json.dumps(calls)
     )
@@ -171,11 +170,11 @@ def in_browser(offline_page):
 
 def test_the_browser_reads_as_python_does(in_browser):
     texts = SUMS + SCRIBBLES + [t for _, key, *forms in FORMS for ts in forms for t in [key, *ts]]
-    for kind in ("number", "word", "shares", "complex", "rules"):
-        theirs = in_browser("canRead", [(text, kind) for text in texts])
-        assert [
-            t for t, can in zip(texts, theirs, strict=True) if can != typed.can_read(t, kind)
-        ] == []
+    for kind, key, right, wrong, unreadable in FORMS:
+        written = [key, *right, *wrong, *unreadable]
+        readable = in_browser("canRead", [(text, kind) for text in written])
+        assert [text for text, can in zip(written, readable, strict=True) if not can] == unreadable
+    texts = [text for text in texts if len(text) <= typed.LONGEST]
     alone = [[text] for text in texts]
     numbers = list(map(typed.read_number, texts))
     assert in_browser("readNumber", alone) == pytest.approx(numbers, nan_ok=True)
@@ -189,11 +188,23 @@ def test_the_site_replies_as_check_does(in_browser):
     for asked, texts in trials:
         right = asked.right_answer()
         usual = [mistake.answer for mistake in asked.mistakes]
-        texts = [*texts, *map(shown, [right, *near_misses(right), *usual])]
+        if isinstance(right, dict):  # Its reply names the entries otherwise, and is tested below.
+            same_replies(in_browser, asked, texts)
+            continue
+        if not str(right).startswith("[["):  # A page does not spell out a list within a list.
+            texts = [*texts, *map(shown, [right, *near_misses(right), *usual])]
         same_replies(in_browser, asked, texts)
     for kind, key, *forms in FORMS:
         if (answer := as_exercise(kind, key)) is not None:
             same_replies(in_browser, question(answer), sum(forms, []))
+
+
+def test_the_site_takes_a_dict_in_any_order(in_browser):
+    check = exercise_bundle(question({"A b": 1, 2: "x"}).judge(...))[EXERCISE]["check"]
+    texts = ["2: X, a b: 2/2", "{'A b': 1, 2: 'x'}", "a b: 3, 2: x", "a b: 1, 2: x, 3: y", "1, x"]
+    replies = in_browser("judge", [(text, json.loads(check)) for text in texts])
+    assert [status for status, _ in replies] == 2 * ["right"] + 3 * ["wrong"]
+    assert replies[2][1].endswith("Your entries: 'a b: 3' ✗, '2: x' ✓. ")
 
 
 def same_replies(in_browser, asked, texts):

@@ -1,12 +1,15 @@
 """From a folder of lessons to a folder of pages, through nbconvert."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
+from zipfile import ZipFile
 
+import nbformat
 from bs4 import BeautifulSoup
 from latex2mathml.converter import convert
 from markupsafe import Markup
@@ -19,12 +22,12 @@ from learnkit.core.datasets import bundled
 from learnkit.core.messages import warn
 from learnkit.core.writing import check_writable, write_whole
 from learnkit.course import typed
-from learnkit.course.site.kernel import EXERCISE, PLAYER
+from learnkit.course.site import kernel
 from learnkit.course.site.lessons import Page, find_pages
+from learnkit.course.site.notebooks import imported_files, remove_tagged
 from learnkit.views.kit.player import embed, player_assets
 
 HERE = Path(__file__).parent
-MOST_BYTES = 10_000_000  # of a page
 SIGNATURE = b'<meta name="generator" content="learnkit">'
 
 
@@ -33,25 +36,47 @@ def build_site(
 ) -> Path:
     """Run the lessons and write their pages. Nothing is written unless all of them run."""
     front = folder / "index.html"
-    if front.exists() and SIGNATURE not in front.read_bytes():
-        raise ValueError(f"{str(front)!r} was not made by learnkit. Give another folder.")
+    if lessons and lessons.resolve().is_relative_to(folder.resolve() / "notebooks"):
+        raise ValueError(f"The site would be written over {str(lessons)!r}. Give another folder.")
     with TemporaryDirectory() as scratch:
         # Lessons write files, and the installed ones may be read-only.
         source = lessons or shutil.copytree(bundled("lessons"), Path(scratch, "lessons"))
         site = Site(Path(source).resolve(), title, ours=lessons is None)
+        for file in (folder / page.address for page in site.pages):
+            if file.exists() and SIGNATURE not in file.read_bytes():
+                raise ValueError(f"{str(file)!r} was not made by learnkit. Give another folder.")
         folder.mkdir(parents=True, exist_ok=True)
         check_writable(front)
-        for page in filter(lambda page: page.is_lesson, site.pages):
-            say(f"Running {page.source.name}")
-            site.files[f"notebooks/{page.source.name}"] = page.source.read_bytes()
-            page.run(Path(scratch), frames)
-        site.files |= {page.address: site.render(page).encode() for page in site.pages}
-    for name, content in site.files.items():
+        for page in site.pages:
+            if page.is_lesson:
+                say(f"Running {page.source.name}")
+                page.run(Path(scratch), frames)
+        # A page is written before its files and removed after them, because it is their record.
+        files = {page.address: site.render(page).encode() for page in site.pages} | site.files
+    for file in list(built_earlier(folder)):
+        if file.relative_to(folder).as_posix() not in files:
+            file.unlink(missing_ok=True)
+    for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         write_whole(folder / name, content)
-        if name.endswith(".html") and len(content) > MOST_BYTES:
-            warn(f"{name} has {len(content) / 1e6:.0f} MB, so it will open slowly.")
     return front
+
+
+def built_earlier(folder: Path) -> Iterator[Path]:
+    """The pages that a build wrote into a folder, each after the files that it published."""
+    yield from folder.rglob(".draft-????????????.*")  # left by a build that was killed
+    for file in folder.glob("*.html"):
+        if SIGNATURE not in (html := file.read_bytes()):
+            continue
+        page = BeautifulSoup(html, "html.parser")
+        # A page names itself in its list of lessons, so a copy under another name is not ours.
+        own = [unquote(str(link["href"])) for link in page.select("#contents [aria-current]")]
+        if file.name in (own or ["index.html"]):
+            for tag in page.select("a.download, .prose :is(a[href], img[src])"):
+                path = unquote(urlsplit(str(tag.get("href") or tag.get("src"))).path)
+                if path.startswith("notebooks/") and "/../" not in path:
+                    yield folder / path
+            yield file
 
 
 class Site:
@@ -74,12 +99,11 @@ class Site:
             "site": self,
             "page": page,
             "front": is_front,
+            "download": page.is_lesson and quote(self._download(page)),
             "demonstration": is_front and self.ours and _demonstration(),
             "assets": player_assets(),
-            "read": lambda name: Markup((HERE / name).read_text(encoding="utf-8")),
             "reading": typed.script(),
-            "PLAYER": PLAYER,
-            "EXERCISE": EXERCISE,
+            "kernel": kernel,
         }
         return self.exporter.from_notebook_node(page.notebook)[0]
 
@@ -91,22 +115,38 @@ class Site:
             link = urlsplit(str(tag[name := "href" if tag.name == "a" else "src"]))
             if link.scheme or link.netloc or not link.path:
                 continue
-            if address := self._address((self.source / unquote(link.path)).resolve()):
+            file = (self.source / unquote(link.path)).resolve()
+            if file.is_file() and file.is_relative_to(self.source):
+                pages = (page.address for page in self.pages if page.source == file)
+                # Only what a page links to is published.
+                address = next(pages, None) or self._publish(file, _public_bytes(file))
                 tag[name] = link._replace(path=quote(address)).geturl()
             else:
                 warn(f"The link to {link.path} is left out: the lessons' folder has no such file.")
                 tag.unwrap()
         return Markup(str(soup))
 
-    def _address(self, file: Path) -> str | None:
-        """Where a file is in the site. Only what a page links to is published."""
-        if page := next((page for page in self.pages if page.source == file), None):
-            return page.address
-        if not (file.is_file() and file.is_relative_to(self.source)):
-            return None
+    def _download(self, page: Page) -> str:
+        """Publish a notebook. The files that it imports come with it, in a zip file."""
+        imported = imported_files(page.notebook, self.source)
+        if not imported:
+            return self._publish(page.source, _public_bytes(page.source))
+        with ZipFile(packed := BytesIO(), "w") as archive:
+            for file in page.source, *imported:
+                archive.writestr(file.relative_to(self.source).as_posix(), _public_bytes(file))
+        return self._publish(page.source.with_suffix(".zip"), packed.getvalue())
+
+    def _publish(self, file: Path, content: bytes) -> str:
         address = f"notebooks/{file.relative_to(self.source).as_posix()}"
-        self.files[address] = file.read_bytes()
+        self.files[address] = content
         return address
+
+
+def _public_bytes(file: Path) -> bytes:
+    """A file as it is, but a notebook without what its tags remove."""
+    if file.suffix == ".ipynb" and remove_tagged(notebook := Page.read(file).notebook):
+        return nbformat.writes(notebook).encode()
+    return file.read_bytes()
 
 
 class Formulas(IPythonRenderer):

@@ -1,8 +1,10 @@
 """What runs in a lesson's kernel: steppers and exercises show as data for the page."""
 
 import json
+from fractions import Fraction
 from typing import Any
 
+from learnkit.course.answers import plain
 from learnkit.course.exercise import Question
 from learnkit.course.feedback import Feedback
 from learnkit.views.kit.player import embed
@@ -31,14 +33,18 @@ def exercise_bundle(feedback: Feedback) -> dict[str, Any]:
     """An exercise's hints and solution and, for a short answer, all that checks it."""
     if (exercise := feedback.exercise) is None:
         return {}
-    bundle = {"hints": list(exercise.hints), "solution": exercise.listing()._repr_markdown_()}
+    bundle = {"status": feedback.status, "hints": list(exercise.hints)}
+    bundle["solution"] = exercise.listing()._repr_markdown_()
     if isinstance(exercise, Question):
-        right, mistakes = exercise.key()
-        check = [right, mistakes, exercise.tolerance, exercise.working, exercise.form]
-        bundle |= {"form": exercise.form, "check": json.dumps(check, default=_for_json)}
+        replies = [(exercise.right_answer(), exercise.working), *exercise.mistakes]
+        check = json.dumps([replies, exercise.tolerance, exercise.form], default=_for_json)
+        bundle |= {"form": exercise.form, "check": check}
     return {EXERCISE: bundle}
 
 
 def _for_json(value: Any) -> object:
-    """JSON has no sets, and no fractions. No key of a student's dict can hold a colon."""
-    return {":set": sorted(value, key=str)} if isinstance(value, set) else float(value)
+    """JSON has no sets, no arrays and no fractions."""
+    value = plain(value)
+    if isinstance(value, set):
+        return {"members": list(value)}
+    return float(value) if isinstance(value, Fraction) else value

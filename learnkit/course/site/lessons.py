@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 
+from learnkit.course.site.notebooks import remove_tagged, remove_unsolved
+
 CELL_SECONDS = 1_800
-PRELUDE = """import os; os.environ["TQDM_DISABLE"] = "1"; del os
-__import__("importlib").import_module("learnkit.course.site.kernel").equip(get_ipython(), {})"""
+PRELUDE = "import learnkit.course.site.kernel as _; _.equip(get_ipython(), {}); del _"
 RUN_ALL = re.compile(r" ?Choose \*Run ▸ Run All Cells\*[^.]*\.( Until you do[^.]*\.)?")
 
 
@@ -22,7 +24,7 @@ class Page:
     """A notebook, or a Markdown file as a notebook of one cell."""
 
     source: Path
-    notebook: Any
+    notebook: nbformat.NotebookNode
 
     @classmethod
     def read(cls, source: Path) -> "Page":
@@ -63,17 +65,10 @@ class Page:
         return {"title": self.source.stem} | {key: m[1] for key, m in found.items() if m}
 
     def run(self, scratch: Path, frames: int) -> None:
-        """Run a lesson in its own folder, with this Python."""
+        """Run a lesson in its own folder, with this Python, and keep what its page shows."""
         self.notebook.cells.insert(0, nbformat.v4.new_code_cell(PRELUDE.format(frames)))
-        client: Any = NotebookClient(
-            self.notebook, kernel_name="python3", timeout=CELL_SECONDS, coalesce_streams=True
-        )
-        client.km = client.create_kernel_manager()
-        client.km.kernel_spec.argv[0] = sys.executable
-        if os.name == "posix":  # a socket in a private folder, not a port that others can reach
-            client.km.transport, client.km.ip = "ipc", str(scratch / "kernel")
         try:
-            client.execute(cwd=self.source.parent, cleanup_kc=True)
+            self._execute(scratch)
         except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
             raised = isinstance(error, CellExecutionError) and f"{error.ename}: {error.evalue}"
             raise ValueError(
@@ -81,8 +76,27 @@ class Page:
                 "notebook in JupyterLab to find the cell."
             ) from None
         del self.notebook.cells[0]
+        remove_unsolved(self.notebook)
+        remove_tagged(self.notebook)
         for cell in self.notebook.cells:
             cell.source = RUN_ALL.sub("", cell.source)  # here, that has been done
+
+    def _execute(self, scratch: Path) -> None:
+        """Run cell by cell, because nbclient's own loop turns Ctrl+C into a traceback."""
+        client: Any = NotebookClient(
+            self.notebook, kernel_name="python3", timeout=CELL_SECONDS, coalesce_streams=True
+        )
+        kernel = client.create_kernel_manager()
+        kernel.kernel_spec.argv[0] = sys.executable
+        if os.name == "posix":  # a socket in a private folder, not a port that others can reach
+            kernel.transport, kernel.ip = "ipc", str(scratch / "kernel")
+        try:
+            client.start_new_kernel(cwd=self.source.parent, env=os.environ | {"TQDM_DISABLE": "1"})
+            client.start_new_kernel_client()
+            for number, cell in enumerate(self.notebook.cells):
+                client.execute_cell(cell, number)
+        finally:
+            run_sync(kernel.shutdown_kernel)(now=True)
 
 
 def find_pages(folder: Path) -> list[Page]:
