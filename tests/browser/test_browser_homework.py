@@ -127,7 +127,7 @@ def test_every_blank_can_be_seen_on_a_phone(offline_page, tmp_path):
     page.set_viewport_size({"width": 360, "height": 700})
     homework = Homework({}, "", None, [])
     for sheet in wide_sheets():
-        homework.add(Student("Ada", ""), set_out(sheet._trace))
+        homework.add(Student("Ada", ""), sheet._paper)
     write_sheets(homework, tmp_path)
     for sheet in (tmp_path / "sheets").iterdir():
         page.goto(sheet.as_uri())

@@ -20,7 +20,7 @@ from learnkit.course.homework.record import Homework, Student, Work
 from learnkit.course.homework.sheets.paper import Paper
 from learnkit.course.homework.sheets.parts import hidden_column, new_case
 from learnkit.course.homework.sheets.seeded_tables import seeded_table
-from learnkit.course.homework.worksheets import checked_trace, set_out
+from learnkit.course.homework.worksheets import checked, set_out
 from learnkit.rules import CN4
 from learnkit.trees import DecisionTree
 
@@ -89,21 +89,9 @@ class Dealer:
         draws = self._draws(homework.standard.rows)
         with progress.watch("Sheets", len(students)) as bar:
             for student in students:
-                for tries, drawn in enumerate(islice(draws, 10 * PATIENCE)):
-                    slack = max(1, tries / PATIENCE) ** 2  # so a search for a rare sheet ends
-                    if (
-                        drawn.is_like(homework.standard, slack)
-                        and _contents(drawn.paper) not in dealt
-                    ):
-                        break
-                else:
-                    raise ValueError(
-                        "The table gives too few sheets that differ. Use a larger one."
-                    )
-                if slack > 1:
-                    warn("Like sheets are rare in this table, so some differ more in their work.")
-                homework.add(student, drawn.paper)
-                dealt.add(_contents(drawn.paper))
+                paper = _next_like(homework.standard, draws, dealt)
+                homework.add(student, paper)
+                dealt.add(_contents(paper))
                 bar.update()
 
     def _draws(self, rows: int) -> Iterator[Drawn]:
@@ -117,7 +105,7 @@ class Dealer:
             table = seeded_table(X, self.y, random.bytes(16).hex(), rows, self.unknowns)
             try:
                 with quietly():
-                    steps = checked_trace(self.learner, *table)
+                    steps = checked(trace(self.learner, *table))
                     serves = not self.unknowns or _uses_unknowns(steps)
             except ValueError as error:
                 failures[str(error)] += 8  # most likely the options are at fault
@@ -127,6 +115,17 @@ class Dealer:
                 yield Drawn(steps)
             failures["The unknown values played no part. Give more --unknowns."] += 1
         raise ValueError(max(failures, key=failures.__getitem__))
+
+
+def _next_like(standard: Work, draws: Iterator[Drawn], dealt: set[str]) -> Paper:
+    """A new sheet with like work. A long search asks for less and less, so that it ends."""
+    for tries, drawn in enumerate(islice(draws, 10 * PATIENCE)):
+        slack = max(1, tries / PATIENCE) ** 2
+        if drawn.is_like(standard, slack) and _contents(drawn.paper) not in dealt:
+            if slack > 1:
+                warn("Like sheets are rare in this table, so some differ more in their work.")
+            return drawn.paper
+    raise ValueError("The table gives too few sheets that differ. Give a larger one.")
 
 
 def _searches(steps: Trace) -> int:

@@ -2,34 +2,26 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
 from markupsafe import Markup
 from numpy.typing import ArrayLike
 
 from learnkit import views
 from learnkit.combiner import MetaCombiner
-from learnkit.combiner.steps import Partitioned
-from learnkit.core.coding import as_frame
 from learnkit.core.learner import Learner
 from learnkit.core.messages import quietly
 from learnkit.core.tracing import Trace, trace
-from learnkit.course.homework.sheets.combiner import combiner_parts
+from learnkit.course.homework.sheets import combiner, parts, rules, trees
 from learnkit.course.homework.sheets.paper import Paper, draw, draw_key
-from learnkit.course.homework.sheets.parts import MOST_LINES, examples_grid, legend, steps_of
-from learnkit.course.homework.sheets.rules import rule_parts
 from learnkit.course.homework.sheets.seeded_tables import seeded_table
-from learnkit.course.homework.sheets.trees import tree_parts
 from learnkit.rules import CN4
-
-# What fits on paper, and into a class.
-PAPER = {"rows": 24, "columns": 6, "classes": 4, "learners": 8}
-PAPER |= {"rules": MOST_LINES, "nodes to test": MOST_LINES}
 
 
 @dataclass(frozen=True, repr=False)
 class Worksheet:
     """A sheet to fill in, or its `key`. Either shows in a notebook, and `save_html` saves it."""
 
-    _trace: Trace
+    _paper: Paper
     _variant: str = ""
     _filled: bool = False
 
@@ -39,10 +31,17 @@ class Worksheet:
         return replace(self, _filled=True)
 
     def __repr__(self) -> str:
-        return f"<{'Key' if self._filled else 'Worksheet'}: {_title(self._trace.model)}>"
+        return f"<{'Key' if self._filled else 'Worksheet'}: {self._paper.title}>"
 
     def _repr_html_(self) -> str:
         return str(views.still(self))
+
+
+@views.view.register
+def _draw(sheet: Worksheet, pick: str = "") -> Markup:
+    if sheet._filled:
+        return draw_key(sheet._paper, sheet._variant)
+    return draw(sheet._paper, lambda _: "", sheet._variant, "Name " + "_" * 26)
 
 
 def worksheet(
@@ -81,77 +80,56 @@ def worksheet(
     """
     if isinstance(source, Trace):
         if any(option is not None for option in (X, y, seed, rows, unknowns)):
-            raise ValueError("A trace has its table already. Give the trace alone, or a learner.")
-        _check_size(rows=len(source.table), columns=len(source.table.attributes))
-        return Worksheet(_checked(source))
+            raise ValueError("A trace has its table already. Give it alone.")
+        return Worksheet(set_out(checked(source)))
     if (X is None) != (y is None) or (X is None and seed is None):
-        raise ValueError("A worksheet needs a trace, or a learner with X and y or with a seed.")
+        raise ValueError("Give a trace, or a learner with X and y or with a seed.")
     if seed is not None:
         rows = 10 if rows is None else rows
         X, y = seeded_table(X, y, seed, rows, 2 if unknowns is None else unknowns)
     elif rows is not None or unknowns is not None:
         raise ValueError("rows and unknowns are drawn at random, so they need a seed.")
-    return Worksheet(checked_trace(source, X, y), "" if seed is None else f"Sheet {seed}")
+    _fits(np.size(y), 24, "rows")  # before any long work
+    steps = checked(trace(source, X, y))
+    return Worksheet(set_out(steps), "" if seed is None else f"Sheet {seed}")
 
 
-def checked_trace(learner: Learner, X: ArrayLike, y: ArrayLike) -> Trace:
-    """A learner's steps, if they suit a worksheet."""
-    _check_size(rows=len(X := as_frame(X)), columns=X.shape[1])
-    return _checked(trace(learner, X, y))
-
-
-def _checked(steps: Trace) -> Trace:
+def checked(steps: Trace) -> Trace:
     """Refuse a trace that leaves too much to do by hand, or nothing."""
-    model, kinds = steps.model, [step.kind for step in steps]
-    if getattr(model, "prune", False):
+    table, kinds = steps.table, [step.kind for step in steps]
+    if getattr(steps.model, "prune", False):
         raise ValueError("A worksheet does not cover pruning. Use prune=False.")
-    _check_size(
-        classes=len(steps.table.classes),
-        rules=kinds.count("rule"),
-        learners=len(getattr(model, "base_", ())),
-        **{"nodes to test": kinds.count("evaluate")},
-    )
-    if len(steps.table.classes) < 2 or not {"level", "evaluate", "examine"} & set(kinds):
+    _fits(len(table), 24, "rows")
+    _fits(len(table.attributes), 6, "columns")
+    _fits(len(table.classes), 4, "classes")
+    _fits(len(getattr(steps.model, "base_", ())), 8, "learners")
+    _fits(kinds.count("rule"), parts.MOST_LINES, "rules")
+    _fits(kinds.count("evaluate"), parts.MOST_LINES, "nodes to test")
+    if len(table.classes) < 2 or not {"level", "evaluate", "examine"} & set(kinds):
         raise ValueError(
-            "The learner had nothing to decide on this table, so there is nothing to work out. "
-            "Give it two classes or more, and under routine Ignore some complete rows."
+            "There is nothing to work out. Give two classes or more, and under routine Ignore "
+            "some complete rows."
         )
     return steps
 
 
-def _check_size(**sizes: int) -> None:
-    for what, size in sizes.items():
-        if size > PAPER[what]:
-            fewer = "Give a seed to draw a few rows" if what == "rows" else "Use a smaller table"
-            raise ValueError(
-                f"This is too large for paper: {size:,} {what}, and a worksheet takes at most "
-                f"{PAPER[what]}. {fewer}."
-            )
-
-
-def _title(model: Learner) -> str:
-    if isinstance(model, CN4):
-        order = "Ordered" if model.ordered_ else "Unordered"
-        return f"{order} rules by hand, routine {model.treatment_.name}"
-    if isinstance(model, MetaCombiner):
-        return f"The combiner by hand, S = {model.folds_}"
-    return f"A tree by hand, package {model.package_}"
+def _fits(size: int, most: int, what: str) -> None:
+    if size > most:
+        advice = "Give a seed to draw a few." if what == "rows" else ""
+        raise ValueError(f"Too large for paper: {size:,} {what}, of at most {most}. {advice}")
 
 
 def set_out(steps: Trace) -> Paper:
     """The sheet of a trace, with its answers."""
-    model, table = steps.model, steps.table
-    parts, examples = rule_parts if isinstance(model, CN4) else tree_parts, examples_grid(table)
-    if isinstance(model, MetaCombiner):
-        parts = combiner_parts
-        examples = examples_grid(table, fold=steps_of(Partitioned, steps)[0].fold_of + 1)
+    model, more = steps.model, {}
+    if isinstance(model, CN4):
+        order = "Ordered" if model.ordered_ else "Unordered"
+        title, tasks = f"{order} rules by hand, routine {model.treatment_.name}", rules.rule_parts
+    elif isinstance(model, MetaCombiner):
+        title, tasks = f"The combiner by hand, S = {model.folds_}", combiner.combiner_parts
+        more["fold"] = parts.steps_of(combiner.Examined, steps)[0].fold_of + 1
+    else:
+        title, tasks = f"A tree by hand, package {model.package_}", trees.tree_parts
     with quietly():
-        return Paper(_title(model), examples, legend(table), list(parts(steps)))
-
-
-@views.view.register
-def _draw(sheet: Worksheet, pick: str = "") -> Markup:
-    paper, marks = set_out(sheet._trace), filter(None, [sheet._variant])
-    if sheet._filled:
-        return draw_key(paper, *marks)
-    return draw(paper, lambda _: "", *marks, "Name " + "_" * 26)
+        examples = parts.examples_grid(steps.table, **more)
+        return Paper(title, examples, parts.legend(steps.table), list(tasks(steps)))

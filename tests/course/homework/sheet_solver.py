@@ -47,7 +47,7 @@ class Page:
     def __init__(self, html):
         soup = BeautifulSoup(html, "html.parser")
         self.parts = {title.text.split(". ")[1]: title.parent for title in soup.select("h2")}
-        self.text = " ".join(line.text for line in soup.select(".lk-sheet p"))
+        self.text = " ".join(p.text for p in soup.select(".lk-sheet p")).replace("\n", " ")
         self.classes = self.find(r"The classes, in order: (.*?)\.(?: |$)").split(", ")
         self.says("A tie between values or between classes goes to the first")
         header = [th.text for th in soup.table.select("th")]
@@ -136,7 +136,7 @@ class Rules:
             operators = ["=", "!="] if "a = v and a != v" in page.text else ["="]
             yield from ((a, op, v) for v in known for op in operators)
         else:
-            page.says("midpoints between its neighbouring known values in the whole table")
+            page.says("midpoints t between its neighbouring known values in the whole table")
             for t in ((low + high) / 2 for low, high in itertools.pairwise(known)):
                 if page.selector(a, "<=", t) in page.find(r"use only these: (.*?)\. ", "") or (
                     "use only these" not in page.text
@@ -484,6 +484,7 @@ class Tree:
         if value is not None:
             return {branch: self.takes(branch, value) for branch in shares}
         if "draw one branch" in letter:
+            self.page.says("finishing each branch's subtree before the next")
             draw, ends = next(self.draws), itertools.accumulate(shares.values())
             return {list(shares)[sum(end < draw for end in ends)]: 1}
         if "a branch of their own" in letter or unknown in node.get("children", ()):
@@ -529,7 +530,6 @@ def solve_tree(page):
         + [NONE if "test" in node else page.most_common(node["votes"])]
         for node in root.get("children", {}).values()
     ]
-    page.says("Finish each branch's subtree before the next")
     nodes = [
         [tree.path(node), *(s[0] / s[1] if s else NONE for s in node["scores"].values())]
         + [tree.test(node.get("test"), node)]
@@ -577,8 +577,8 @@ def solve_combiner(page):
             answers.append(objects[-1][name])
     accuracy = {name: sum(o[name] == o["class"] for o in objects) / n for name in texts}
     answers += accuracy.values()
-    said = page.find(r"final base classifiers decide (.*?)\. ", "")
-    case = dict(pair.split(" = ") for pair in said.split("; ") if pair) | {"weight": 1}
+    said = page.find(r"final base classifiers decide as in the meta-object of row (\d+)", "")
+    case = next((o for o in objects if o["row"] == said), {})
     page.values = dict.fromkeys(texts, page.classes)
     if "The weights" in page.parts:
         weights = dict.fromkeys(texts, 1)

@@ -37,7 +37,7 @@ COMBINERS = [
 
 
 def mistakes(sheet, html=None):
-    places = set_out(sheet._trace).places
+    places = sheet._paper.places
     written = map(handwriting, solve(html or views.view(sheet)))
     return [
         f"{place}: {text!r} for {place.blank.answer!r}"

@@ -181,12 +181,10 @@ def test_a_released_seed_gives_the_released_table(released):
     assert [" ".join(row) for row in rows[: len(released["rows"])]] == released["rows"]
 
 
-@pytest.mark.parametrize(
-    ("learner", "kind"), [(lk.CN4("common"), "rule"), (lk.DecisionTree(), "evaluate")]
-)
-def test_the_number_of_lines_gives_nothing_away(learner, kind):
+@pytest.mark.parametrize("learner", [lk.CN4("common"), lk.DecisionTree()], ids=repr)
+def test_the_number_of_lines_gives_nothing_away(learner):
     sheets = [lk.worksheet(learner, seed=seed, unknowns=0) for seed in range(12)]
-    assert len({len(sheet._trace.filter(kind)) for sheet in sheets}) > 1
+    assert len({sum(all(line) for line in lines(sheet.key)) for sheet in sheets}) > 1
     assert len({tuple(map(len, lines(sheet))) for sheet in sheets}) == 1
 
 

@@ -10,7 +10,6 @@ from markupsafe import Markup
 
 from learnkit.views import UNKNOWN, el
 
-NONE = "–"  # the answer where there is no score, no test or no complex
 LONG_WORD = 6  # a longer word may be broken, so that the widest table still fits the paper
 
 
@@ -113,8 +112,7 @@ def draw(paper: Paper, write: Callable[[Place], str], *marks: object) -> Markup:
         return el("table", el("thead", head), el("tbody", rows), cls=wraps and "lk-wraps")
 
     def task(n: int, part: Part) -> Markup:
-        lines = (el("p", line) for line in part.task.splitlines())
-        return el("div", el("h2", f"{n}. {part.title}"), lines, map(table, part.grids))
+        return el("div", el("h2", f"{n}. {part.title}"), el("p", part.task), map(table, part.grids))
 
     head = el("div.lk-sheet-head", el("h1.lk-title", paper.title), (el("span", m) for m in marks))
     data = el("div.lk-sheet-data", table(paper.examples), el("p", paper.legend))

@@ -1,6 +1,6 @@
 """What the sheets of all the learners share: the table, spare lines and the new case."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TypeVar
 
 import numpy as np
@@ -9,71 +9,69 @@ import pandas as pd
 from learnkit.core.arithmetic import TOLERANCE, amount, exact, fixed
 from learnkit.core.explanation import Explanation
 from learnkit.core.table import Table
-from learnkit.course.homework.sheets.paper import NONE, Blank, Grid, Part
+from learnkit.course.homework.sheets.paper import Blank, Grid, Part
 
+NONE = "–"  # the answer where there is no score, no test or no complex
 MOST_LINES = 14  # of rules, or of nodes to test
-
 Kind = TypeVar("Kind")
 
 
-def steps_of(kind: type[Kind], steps: Iterable[object]) -> list[Kind]:
+def steps_of(kind: type[Kind], steps: Iterable) -> list[Kind]:
     """The steps of one class."""
     return [step for step in steps if isinstance(step, kind)]
 
 
-def examples_grid(table: Table, **more: Sequence[object]) -> Grid:
+def examples_grid(table: Table, **more: Iterable) -> Grid:
     """The examples, with any more columns. Rows count from 1, whatever their labels were."""
     if (table.weights != 1).any():
-        more = {"weight": [amount(weight) for weight in table.weights], **more}
-    columns = range(len(table.attributes))
-    rows = (
-        [i + 1, *(table.text(i, a) for a in columns), label, *(m[i] for m in more.values())]
-        for i, label in enumerate(table.labels)
-    )
-    return grid(["row", *(a.name for a in table.attributes), table.target, *more], rows)
+        more["weight"] = map(amount, table.weights)
+    cells = [map(a.text, column) for a, column in zip(table.attributes, table.cells.T, strict=True)]
+    rows = zip(range(1, len(table) + 1), *cells, table.labels, *more.values(), strict=True)
+    return grid(["row", *table.X.columns, table.target, *more], rows)
 
 
 def legend(table: Table) -> str:
-    """The kinds of the attributes, and the orders that break ties."""
-    lines = [f"The classes, in order: {', '.join(map(str, table.classes))}."]
+    """The kinds of the attributes, the orders that break ties, and how to write answers."""
+    text = f"The classes, in order: {', '.join(map(str, table.classes))}. "
     for attribute in table.attributes:
         name, values = attribute.name, ", ".join(map(str, attribute.values))
         if not attribute.testable:
-            lines.append(f"Leave out the column {name}.")
+            text += f"Leave out the column {name}. "
         elif attribute.ordered:
-            lines.append(
+            text += (
                 f"Treat {name} as a number, counting 0, 1, … through {values}; write a threshold "
-                "as the last of these that is not above it."
+                "as the last of these that is not above it. "
             )
         else:
-            lines.append(f"Attribute {name}: {'a number' if attribute.numeric else values}.")
-    lines.append(
-        "A tie between values or between classes goes to the first. Write numbers as fractions "
-        f"or with three decimals. Write {NONE} where there is none, and leave spare lines empty."
+            text += f"Attribute {name}: {values or 'a number'}. "
+    return text + (
+        "A tie between values or between classes goes to the first.\n"
+        "Write numbers as fractions or with three decimals; conditions as a = x and b > 2; and "
+        "rows or values as 1, 4, 7 (0.25), with any weight other than 1 in brackets. "
+        "Write – where there is none, and leave spare lines empty."
     )
-    return " ".join(lines)
 
 
-def grid(header: Iterable[object], rows: Iterable[Iterable[object]]) -> Grid:
+def grid(header: Iterable, rows: Iterable[Iterable]) -> Grid:
     """A grid in which all but the blanks are text."""
     cells = [[c if isinstance(c, Blank) else str(c) for c in row] for row in rows]
     return Grid(list(map(str, header)), cells)
 
 
-def ask(*questions: tuple[str, Blank]) -> Grid:
+def ask(questions: dict[str, Blank]) -> Grid:
     """A line for each question."""
-    return grid([], questions)
+    return grid([], questions.items())
 
 
-def numbered(rows: list[list[Blank]], lines: int, kinds: list[str]) -> list[list]:
+def numbered(header: list, rows: list[list[Blank]], lines: int, kinds: list[str]) -> Grid:
     """Rows and spare lines, so that the number of lines does not give the number of rows away."""
     spare = [[Blank("", kind) for kind in kinds]] * (min(lines, MOST_LINES) - len(rows))
-    return [[n, *row] for n, row in enumerate(rows + spare, 1)]
+    return grid(header, ([n, *row] for n, row in enumerate(rows + spare, 1)))
 
 
-def score(number: float, working: str = "") -> Blank:
+def number(value: float, working: str = "") -> Blank:
     """A blank for a score, a gain or a share."""
-    return Blank(fixed(number) if np.isfinite(number) else NONE, "number", working)
+    return Blank(fixed(value) if np.isfinite(value) else NONE, "number", working)
 
 
 def weights(counts: Iterable[float], working: str) -> list[Blank]:
@@ -81,25 +79,20 @@ def weights(counts: Iterable[float], working: str) -> list[Blank]:
     return [Blank(amount(count), "number", working) for count in counts]
 
 
-def shares_text(shares: Iterable[float], names: Iterable[object] | None = None) -> str:
-    """Values, or else rows, each with a share other than 1 in brackets.
+def shares(of: Iterable[float], working: str = "", names: Iterable = range(1, 100)) -> Blank:
+    """A blank for some rows or values, each with a share other than 1 in brackets.
 
-    >>> shares_text([1, 0, 0.25])
+    >>> shares([1, 0, 0.25]).answer
     '1, 3 (0.25)'
     """
-    pairs = enumerate(shares, 1) if names is None else zip(names, shares, strict=True)
-    texts = (f"{n} ({amount(s)})".removesuffix(" (1)") for n, s in pairs if s > TOLERANCE)
-    return ", ".join(texts) or NONE
-
-
-def rows_of(shares: Iterable[float], working: str = "") -> Blank:
-    """A blank for some rows of the table."""
-    return Blank(shares_text(shares), "shares", working)
+    pairs = zip(map(written, names), of, strict=False)
+    texts = (f"{name} ({amount(s)})".removesuffix(" (1)") for name, s in pairs if s > TOLERANCE)
+    return Blank(", ".join(texts) or NONE, "shares", working)
 
 
 def hidden_column(table: Table) -> int:
     """Which value the new case lacks: that of the column with the most unknowns."""
-    return int(np.isnan(table.cells).sum(axis=0).argmax())
+    return np.isnan(table.cells).sum(axis=0).argmax()
 
 
 def new_case(table: Table, with_unknown: bool = True) -> pd.Series:
@@ -115,13 +108,13 @@ def new_case(table: Table, with_unknown: bool = True) -> pd.Series:
 def classify(why: Explanation, how: str) -> Part:
     """The last task of a single learner."""
     values = "; ".join(f"{name} = {written(value)}" for name, value in why.row.items())
-    working = "\n".join(reason.text for reason in why.reasons)
-    questions = ask(
-        ("Notes", Blank(working, "notes")),
-        *((f"Share of the vote for {c}", score(p, str(why))) for c, p in why.proba.items()),
-        ("Prediction", Blank(str(why.prediction), "word", str(why))),
-    )
-    return Part("A new case", f"Classify this case: {values}.\n{how}", [questions])
+    working = "\n".join(map(str, why.reasons))
+    questions = {
+        "Notes": Blank(working, "notes"),
+        **{f"Share of the vote for {c}": number(share, working) for c, share in why.proba.items()},
+        "Prediction": Blank(str(why.prediction), "word", working),
+    }
+    return Part("A new case", f"Classify this case: {values}.\n{how}", [ask(questions)])
 
 
 def written(value: object) -> str:

@@ -3,14 +3,15 @@
 from collections import defaultdict
 from hashlib import sha256
 from itertools import count, product
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from learnkit.core.coding import as_frame, as_labels
 from learnkit.core.parameters import check_number
 
+Examples = tuple[pd.DataFrame, pd.Series]
 SEEDLINGS = {
     "soil": ["clay", "loam", "sand"],
     "light": ["dim", "shade", "sun"],
@@ -18,9 +19,7 @@ SEEDLINGS = {
 }
 
 
-def seeded_table(
-    X: Any, y: Any, seed: int | str, rows: int, unknowns: int
-) -> tuple[pd.DataFrame, pd.Series]:
+def seeded_table(X: ArrayLike, y: ArrayLike, seed: int | str, rows: int, unknowns: int) -> Examples:
     """Some rows of X and y, or of an invented table, with some more cells made unknown."""
     if not isinstance(seed, int | np.integer | str):
         raise TypeError(f"seed={seed!r} is not valid. Give a whole number or a name.")
@@ -40,7 +39,7 @@ def seeded_table(
     return X.mask(hidden), pd.Series(labels[chosen], name=getattr(y, "name", None))
 
 
-def _seedlings(rows: int, random: np.random.Generator) -> tuple[pd.DataFrame, pd.Series]:
+def _seedlings(rows: int, random: np.random.Generator) -> Examples:
     """Pots that all differ. Two hidden rules, of one selector and of two, say which sprout."""
     pots = np.array(list(product(*SEEDLINGS.values())))
     column = dict(zip(SEEDLINGS, pots.T, strict=True))
@@ -56,8 +55,8 @@ def _seedlings(rows: int, random: np.random.Generator) -> tuple[pd.DataFrame, pd
             return X, pd.Series(y[chosen].tolist(), name="sprouts")
 
 
-def _draw(labels: Any, rows: int, random: np.random.Generator) -> Any:
+def _draw(labels: np.ndarray, rows: int, random: np.random.Generator) -> np.ndarray:
     """Positions of rows, as evenly from each class as the table allows."""
-    shuffled, turns = random.permutation(len(labels)), defaultdict[Any, Any](count)
+    shuffled, turns = random.permutation(len(labels)), defaultdict[object, count](count)
     turn = [next(turns[label]) for label in labels[shuffled].tolist()]
     return random.permutation(shuffled[np.argsort(turn, kind="stable")[:rows]])
