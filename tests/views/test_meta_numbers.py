@@ -41,15 +41,35 @@ def top(mover):
 def check_rows(board, page):
     """Each row that is drawn is a row of the model's meta-database. Gives how many have landed."""
     objects, landed = board.trace.model.meta_table_.astype(str).to_numpy(), 0
-    heading = next(t for t in page.select("text") if t.text == "Meta-database")
     for row in page.select('[data-click^="example:"]:not([data-click$="-1"])'):
         i = int(row["data-click"].split(":")[1])
         *said, truth = objects[i]
-        assert texts(row) == [t for s in said for t in ([s] if s == truth else [s, "✗"])]
-        beside = page.select_one(f'[data-key="class {i}"]')
-        assert (texts(beside), top(beside)) == ([truth], top(row))
-        landed += top(row) > float(heading["y"])
+        if beside := page.select_one(f'[data-key="class {i}"]'):
+            assert (texts(beside), top(beside)) == ([truth], top(row))
+            said = [t for s in said for t in ([s] if s == truth else ["✗", s])]
+            landed += 1
+        assert texts(row) == said
     return landed + sum(numbers(pile.text)[0] for pile in page.select('[data-click^="pile:"]'))
+
+
+def check_shares_right(board, page, landed):
+    objects = board.trace.model.meta_table_.iloc[sorted(landed)].astype(str).to_numpy()
+    shown = [numbers(t)[0] for t in texts(page.select_one("[data-layer=database]")) if "%" in t]
+    right = 100 * (objects[:, :-1] == objects[:, -1:]).mean(axis=0) if landed else []
+    assert shown == pytest.approx(list(right), abs=0.51)
+
+
+def check_meta_rules(board, page):
+    """The counts under a meta-rule are those of the meta-objects that it covers."""
+    objects = board.trace.model.meta_table_.astype(str)
+    for card in page.select('[data-key^="finding"]'):
+        text = " ".join(texts(card))
+        if text.startswith("IF") and not board.trace.model.meta_.ordered_:
+            covered = objects
+            for name, label in re.findall(r"(\w+) says (\w+)", text):
+                covered = covered[covered[name.lower()] == label]
+            right = sum(covered.iloc[:, -1] == re.search(r"THEN (\w+)", text)[1])
+            assert numbers(text)[-2:] == [right, len(covered)]
 
 
 def test_every_frame_is_recounted(board):
@@ -60,13 +80,15 @@ def test_every_frame_is_recounted(board):
         drawing, said = page.select_one("[data-main]"), words(page.select_one(".lk-narration"))
         if kind in ("land", "meta-objects"):
             landed |= {i} if kind == "land" else set(np.flatnonzero(fold_of == fold))
-        so_far = int(re.search(r"\((\d+) so far", drawing.text)[1])
+        so_far = int(re.search(r"Meta-database: (\d+)", drawing.text)[1])
         assert check_rows(board, drawing) == so_far == len(landed)
+        check_shares_right(board, drawing, landed)
+        examples = drawing.select_one("[data-layer=examples]")
         piled = sum(map(int, re.findall(r"(\d+) more examples", " ".join(texts(drawing)))))
-        assert len(drawing.select(".lk-levels")[0].select(".lk-tint")) + piled == len(fold_of)
+        assert len(examples.select(".lk-tint")) + piled == len(fold_of)
 
         if fold is not None:  # the tags name every fold but the one that is held out
-            tags = [numbers(tag.text) for tag in drawing.select(".lk-levels")[0].select("[style]")]
+            tags = [numbers(tag.text) for tag in examples.select("[style]")]
             named = [s for tag in tags for s in range(int(tag[0]), int(tag[-1]) + 1)]
             assert named == [s + 1 for s in np.unique(fold_of) if s != fold]
         if kind == "fold":
@@ -77,6 +99,7 @@ def test_every_frame_is_recounted(board):
             counts = {label: int(n) for n, label in re.findall(r"(\d+) for (\w+)", said)}
             assert counts == Counter(objects.iloc[i].astype(str)) and fold_of[i] == fold
     assert len(landed) == len(fold_of)
+    check_meta_rules(board, drawing)
     case = board.journey.why.row.to_frame().T.infer_objects()
     final = [str(classifier.predict(case)[0]) for classifier in trace.model.base_.values()]
     assert texts(drawing.select_one('[data-click="example:-1"]')) == final
@@ -94,7 +117,9 @@ def test_the_right_answers_are_the_combiners_own_decisions(board):
         asked = [int(n) for n in re.findall(r"example (\d+)", question.prompt)]
         if kind == "fold":
             assert right == f"all but those of fold {fold_of[asked[0]] + 1}"
-            assert "held out" not in question.picture
+            assert (
+                "held out" not in question.picture and "trains" not in soup(question.picture).text
+            )
             assert str(asked[0]) in texts(soup(question.picture))
         elif kind == "refit":
             assert right == "all of them"

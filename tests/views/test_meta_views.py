@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 import pytest
 from picture_reading import soup, words
@@ -45,6 +47,16 @@ def test_a_click_on_a_row_looks_back_at_its_fold_and_at_what_became_of_its_unkno
     assert step.classifier.explain(X.iloc[11]).reasons[0].headline in words(page)
 
 
+def test_each_routine_shows_what_it_makes_of_the_unknown():
+    table = pd.DataFrame({"swab": 7 * ["plus"] + 2 * ["minus"] + 6 * [None]})
+    trace = lk.trace(lk.MetaCombiner(folds=3), table, 7 * ["flu"] + 8 * ["cold"])
+    page = frame(-1, board=views.storyboard(trace, case={"swab": None}))
+    shown = [box.select("text")[1].text for box in page.select('[data-click^="learner:"]')]
+    drawn = re.search(r"fills in (\w+)", str(trace.model.base_["random"].explain(table.iloc[-1])))
+    assert shown == ["no value", "a value", "plus", "pieces", drawn[1], "any value"]
+    assert "swab = ? is taken as" in words(page)
+
+
 def test_a_click_on_a_classifier_shows_its_rules_and_the_examples_that_it_dropped():
     blanked = lk.missingize(X, 0.1, random_state=2)
     trace = lk.trace(lk.MetaCombiner([("ignore", lk.CN4("ignore"))], folds=2), blanked, y)
@@ -70,8 +82,9 @@ def test_the_last_frame_sends_the_given_case_through_both_levels():
     page, why = frame(-1, board=views.storyboard(TRACE, case=case)), TRACE.model.explain(case)
     shown = [text.text for text in page.select('[data-key="card -1"] text')]
     assert shown == ["overcast", "?", "high", "TRUE"]
-    lit = [box.parent["data-key"] for box in page.select(".lk-levels")[-1].select("rect.lk-trains")]
-    assert lit == [reason.detail.text for reason in why.reasons if reason.detail] != []
+    lit = [ring.parent.text for ring in page.select('[data-key^="finding"] .lk-ring')]
+    fired = [reason.detail.text for reason in why.reasons if reason.detail]
+    assert [t.split("THEN")[0] for t in lit] == [t.split(" THEN")[0] for t in fired] != []
     assert "IF Common says" in words(page)
 
 

@@ -5,10 +5,10 @@
     training examples       the meta-database | true class -->
 
 A decision drops out of its classifier's box, down that classifier's column, and lands at the
-height of its example.
+height of its example. Colour is kept for classes and unknowns: what learns is grey, and what is
+being classified has a bold outline.
 """
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache, partial
 from itertools import count
@@ -17,19 +17,23 @@ from textwrap import wrap
 import numpy as np
 from markupsafe import Markup
 
-from learnkit.combiner.model.wording import in_words, title
-from learnkit.core.arithmetic import Ints
-from learnkit.views import colour, el, join, mark, moving, svg
-from learnkit.views.combiner.journey import NEW, Journey, Moment
+from learnkit.combiner.model.wording import title
+from learnkit.core.arithmetic import Ints, plural
+from learnkit.views import colour, el, join, mark, moving, percent, svg
+from learnkit.views.combiner.journey import NEW, Finding, Journey, Moment
 from learnkit.views.combiner.levels import summary
 from learnkit.views.kit.examples import row_label
 from learnkit.views.trees.boxes import clip
 
 # From left to right, in pixels: the training examples' values, their class, and level 1.
-VALUES, CLASS, LEVEL_1 = 78, 270, 338
+VALUES, CLASS, LEVEL_1 = 80, 260, 328
 # From the top down: the example on its way, the classifiers, what they say, and the two tables.
-CARD, BOXES, SAID, HEADS, TABLES, BOTTOM = 17, 48, 97, 118, 134, 394
-ROW, CELL, LEVEL_2_WIDTH = 16, 50, 154
+CARD, BOXES, SAID, HEADS, TABLES, BOTTOM = 15, 46, 91, 110, 127, 392
+ROW, CELL, LEVEL_2_WIDTH = 16, 54, 154
+
+RIGHT, DOWN, UP = "m-5-4l5 4-5 4", "m-3-4l3 4 3-4", "m-5 6l5-6 5 6"  # arrowheads, to end a wire
+
+Parts = Iterator[object]
 
 
 @lru_cache(maxsize=5000)
@@ -39,27 +43,24 @@ def words(look: str, x: float, y: float, text: str, room: float = 400) -> Markup
     return el(f"text.lk-{look}", cut, cut != text and el("title", text), x=x, y=y + 12)
 
 
-plain, bold, centred, quiet = (partial(words, look) for look in ("plain", "bold", "mid", "quiet"))
+plain, bold, centred, quiet = (partial(words, look) for look in ("start", "bold", "mid", "quiet"))
 
 
 def box(look: str, x: float, y: float, width: float, height: float = ROW, **more: object) -> Markup:
     return el(f"rect.lk-{look}", x=x, y=y, width=width, height=height, rx=4, **more)
 
 
-def arrow(look: str, path: str) -> Markup:
-    """It points right if its path ends with a horizontal stretch, and else down."""
-    head = "m-5-4l5 4-5 4" if re.search(r"H[\d.]+$", path) else "m-4-5l4 5 4-5"
-    return el(f"path.lk-wire.lk-{look}", d=path + head)
+def wire(path: str, look: str = "wire") -> Markup:
+    return el(f"path.lk-{look}", d=path)
 
 
 @lru_cache(maxsize=5000)
 def class_cell(x: float, y: float, width: float, r: int, label: str, wrong: bool) -> Markup:
-    """A decision or a true class: its colour, its shape and its label."""
+    """A decision or a true class: its shape and its label. A wrong one has a cross for a shape."""
     return join(
-        box("tint", x + 1, y + 1, width - 2, ROW - 2, fill=colour(r)),
-        mark(r, x + 8, y + 8, 3.6),
-        plain(x + 14, y, label, width - (25 if wrong else 16)),
-        wrong and plain(x + width - 11, y, "✗"),
+        box("wrong" if wrong else "tint", x + 1, y + 1, width - 2, ROW - 2, fill=colour(r)),
+        bold(x + 3, y, "✗") if wrong else mark(r, x + 8, y + 8, 3.6),
+        plain(x + 15, y, label, width - 17),
     )
 
 
@@ -70,10 +71,8 @@ class BothLevels:
         self.journey, self.table, self.learner = journey, journey.table, learner
         self.kind, self.fold, self.example = moment
         self.landed, self.learned = journey.lands_at <= at, at > journey.lands_at[:NEW].max()
-        # The frame's example, or else all those that land in it.
-        self.current = [self.example]
-        if self.example is None:
-            self.current = np.flatnonzero(journey.lands_at == at).tolist()
+        self.arrived = journey.lands_at == at
+        self.trained = self.kind not in ("choose", "partition", "meta")
 
         # Of many folds, the held-out one is open, or else the next one to be.
         opened = journey.fold_of[~self.landed[:NEW]].min(initial=journey.model.folds_ - 1)
@@ -84,203 +83,214 @@ class BothLevels:
         for lines in self.bands.values():
             for rows in lines:
                 self.y[rows], y = y, y + ROW
-            y += 4
-        self.pitch = max(330 // len(journey.names), 47)  # of the classifiers' columns
+            y += 2
+        self.foot = y
+        self.pitch = max(342 // len(journey.names), 48)  # of the classifiers' columns
         self.across = self.pitch * len(journey.names)
         self.truth = LEVEL_1 + self.across + 6
-        self.level_2 = self.truth + 66
+        self.whole_row = self.across + 6 + CELL
+        self.level_2 = self.truth + CELL + 16
 
     def draw(self) -> Markup:
         # Decisions are drawn under the classifiers, so that they are seen to come out of them.
-        layers = self.examples, self.database, self.card, self.first_level, self.second_level
+        layers = self.database, self.first_level, self.examples, self.card, self.second_level
         return svg(
             self.level_2 + LEVEL_2_WIDTH + 1,
             BOTTOM,
-            (el("g.lk-levels", layer()) for layer in layers),
+            (el("g.lk-levels", layer(), data_layer=layer.__name__) for layer in layers),
             box("place", *self.changed(), data_reveal=""),
-            label="Examples pass through the base classifiers, and become meta-objects",
+            label=f"{', '.join(map(title, self.journey.names))} turn examples into meta-objects",
         )
 
     def changed(self) -> tuple[float, ...]:
         """The part that a small screen must show."""
         if self.kind in ("meta", "classify"):
-            return self.level_2, 0, LEVEL_2_WIDTH, SAID
-        if self.kind == "decide" or self.learner:
-            return LEVEL_1, 0, self.across, SAID + ROW
-        if self.current:
-            return LEVEL_1, self.y[self.current].min(), self.across + CELL, 2 * ROW
-        return 0, BOXES, LEVEL_1, TABLES
-
-    @property
-    def trained(self) -> bool:
-        return self.kind not in ("choose", "partition", "meta")
+            return self.level_2, 0, LEVEL_2_WIDTH, TABLES
+        if self.kind in ("decide", "look back") or self.learner:
+            return LEVEL_1, 0, self.across, HEADS
+        if self.kind in ("land", "meta-objects"):
+            return LEVEL_1 + CELL, self.y[self.arrived].min(), self.across, 3 * ROW
+        return 0, 0, LEVEL_1, TABLES + ROW
 
     def cell(self, x: float, y: float, r: int, width: int = CELL, wrong: bool = False) -> Markup:
         return class_cell(x, y, width, r, str(self.table.classes[r]), wrong)
 
-    def values(self, i: int | None, x: float, y: float, room: int) -> Iterator[object]:
+    def values(self, i: int | None, x: float, y: float, room: int) -> Parts:
         """The attributes of example i in a row or, with no example, their names."""
         width = room / len(self.journey.columns)
         for n, a in enumerate(self.journey.columns):
             attribute, centre = self.table.attributes[a], x + (n + 0.5) * width
             if i is None:
-                yield quiet(centre, y, str(attribute.name), width)
+                yield quiet(centre, y, str(attribute.name), width - 4)
             else:
                 cell = self.journey.cells[i, a]
-                yield np.isnan(cell) and box("hole", centre - 11, y + 1, 22, 14)
+                yield np.isnan(cell) and box("hole", centre - 11, y + 2, 22, 12)
                 yield centred(centre, y, attribute.text(cell), width)
 
-    def examples(self) -> Iterator[object]:
+    def examples(self) -> Parts:
         """The training examples by fold, with a wire from each fold to where it goes."""
         shown, every = len(self.journey.columns), len(self.table.attributes)
         yield bold(12, HEADS - ROW, f"{len(self.table)} training examples")
-        yield shown < every and plain(180, HEADS - ROW, f"{shown} of {every} attributes")
+        yield shown < every and quiet(210, HEADS - ROW, f"{shown} of {every} attributes")
         yield self.values(None, VALUES, HEADS, CLASS - VALUES), quiet(CLASS + 25, HEADS, "class")
-        tags = count(74, 49)
+        tags = count(78, 45)
         for folds, lines in self.bands.items():
-            y, look, role = self.y[lines[0][0]], "track", ""
+            y, look, role = self.y[lines[0][0]], "empty", ""
             name = f"fold {folds.stop}" if len(folds) == 1 else f"{folds.start + 1}–{folds.stop}"
             if self.fold in folds:
-                look, role = "held", "held out"
-                yield arrow(look, f"M8 {y + 8}H2V{CARD + 8}H{LEVEL_1}")
-                yield plain(12, CARD - 10, f"{name} is held out, to be classified")
+                look, role = "ring", "held out"
+                yield wire(f"M8 {y + 8}H2V{CARD + 8}H{LEVEL_1}{RIGHT}")
+                yield plain(12, CARD - 10, f"{name} is held out: level 1 never saw it")
             elif self.trained:
                 look = role = "trains"
-                yield arrow(look, f"M{CLASS + CELL} {y + 8}h6V{BOXES + 26}H{LEVEL_1}")
-                tag = box(look, 0, 0, 46), centred(23, 0, name)
+                yield wire(f"M{CLASS + CELL} {y + 8}h6V{SAID - 4}{UP}", "pipe")
+                tag = box("paper", 0, 0, 42), centred(21, 0, name)
                 yield moving(f"{name} {self.fold}", next(tags), BOXES + 18, tag, start=(8, y))
             yield box(look, 8, y, CLASS + CELL - 7, ROW * len(lines))
-            yield bold(11, y, name), len(lines) > 1 and plain(11, y + ROW, role)
+            yield bold(12, y, name), len(lines) > 1 and plain(12, y + ROW, role)
             yield map(self.example_line, lines)
 
     def example_line(self, rows: Ints) -> Markup:
         i, y = rows[0], self.y[rows[0]]
         if len(rows) > 1:
-            return quiet(175, y, f"{len(rows)} more examples")
+            return quiet(170, y, f"{len(rows)} more examples")
         step = self.journey.examined.get((self.fold, self.learner))
         return el(
             "g",
+            i == self.example and box("halo", VALUES - 22, y, CLASS - VALUES + 22),
             quiet(VALUES - 10, y, row_label(self.table, i)),
             self.values(i, VALUES, y, CLASS - VALUES),
             self.cell(CLASS, y, self.table.y[i]),
-            i == self.example and box("ring", VALUES - 20, y, 262),
             step and i in step.dropped and box("struck", VALUES, y + 8, CLASS - VALUES, 1),
         )
 
-    def database(self) -> Iterator[object]:
-        """A row for each example that has landed, and an empty place for each of the others."""
-        yield bold(LEVEL_1, HEADS, "Meta-database"), quiet(self.truth + 25, HEADS, "true class")
-        yield plain(LEVEL_1 + 96, HEADS, f"each row is a meta-object ({self.landed.sum()} so far)")
+    def database(self) -> Parts:
+        """A row for each example that has landed, and how often each column is right."""
+        landed = self.landed[:NEW]
+        yield box("empty", LEVEL_1, TABLES - 1, self.whole_row, self.foot - TABLES - 1)
+        yield bold(LEVEL_1, HEADS, f"Meta-database: {plural(landed.sum(), 'meta-object')}")
+        yield quiet(self.truth + 25, HEADS, "true class")
         for rows in self.lines:
-            yield box("track", LEVEL_1, self.y[rows[0]] + 1, self.across + CELL + 6, 14)
-        for rows in self.lines:
-            i, landed = rows[0], self.landed[rows].sum()
-            if len(rows) > 1 and landed:
-                text = quiet(self.across / 2, 0, f"{landed} more meta-objects")
-                yield self.row("pile", i, text, "more meta-objects")
-            elif landed or i == self.example:
+            i = rows[0]
+            if len(rows) > 1 and landed[rows].any():
+                text = f"{landed[rows].sum()} more meta-objects"
+                yield self.row("pile", i, quiet(self.across / 2, 0, text), text)
+            elif landed[i]:
                 # The true class passes no classifier: it comes straight from the example.
-                y, truth = self.y[i] if landed else SAID, self.cell(0, 0, self.table.y[i])
-                yield moving(f"class {i}", self.truth, y, truth, start=(CLASS, self.y[i]))
+                y, truth = self.y[i], self.cell(0, 0, self.table.y[i])
+                yield moving(f"class {i}", self.truth, y, truth, start=(CLASS, y))
                 yield self.decisions(i)
-        if self.example == NEW:
-            yield self.decisions(NEW)
+        if self.kind in ("decide", "classify"):
+            yield self.decisions(self.example)
+        if self.kind == "land":
+            y = self.y[self.example] + ROW + 3
+            yield wire(f"M{LEVEL_1 + 3} {y}v5h{self.whole_row - 6}v-5")
+            made_of = f"one meta-object = {len(self.journey.names)} decisions + the true class"
+            yield words("lesson", LEVEL_1 + self.across / 2 + CELL, y + 10, made_of)
+        if landed.any():
+            right = self.journey.decisions[:NEW] == self.table.y[:, None]
+            for j, share in enumerate(np.average(right, 0, self.table.weights * landed)):
+                yield centred(LEVEL_1 + (j + 0.5) * self.pitch, self.foot, percent(share))
+            yield quiet(self.truth + 25, self.foot, "are right")
 
     def decisions(self, i: int) -> Markup:
+        """None is seen to be wrong until the true class stands beside it."""
         cells = (
-            self.cell(j * self.pitch, 0, r, self.pitch, i != NEW and r != self.table.y[i])
+            self.cell(j * self.pitch, 0, r, self.pitch, self.landed[i] and r != self.table.y[i])
             for j, r in enumerate(self.journey.decisions[i])
         )
-        return self.row("example", i, cells, f"the decisions on {self.journey.name(i)}")
+        said = ", ".join(map(str, self.table.classes[self.journey.decisions[i]]))
+        return self.row("example", i, cells, f"{self.journey.name(i)}: {said}")
 
     def row(self, kind: str, i: int, content: object, name: str) -> Markup:
         """It comes out of the classifiers once its example has reached them, and then it lands."""
-        y, width = (self.y[i], self.across + CELL + 6) if self.landed[i] else (SAID, self.across)
+        y, width = (self.y[i], self.whole_row) if self.landed[i] else (SAID, self.across)
         return moving(
             f"{kind} {i}",
             LEVEL_1,
             y,
             content,
-            box("ring" if i in self.current else "place", 0, 0, width),
+            box("ring" if i == self.example else "place", 0, 0, width),
             start=(LEVEL_1, BOXES),
             cls=self.kind != "land" and "lk-late",
             data_click=f"{kind}:{i}",
             aria_label=name,
         )
 
-    def card(self) -> Iterator[object]:
-        """What is being classified. It goes no further than the classifiers."""
-        if not self.current:
+    def card(self) -> Parts:
+        """What is being classified. Each classifier gets all of it, and it goes no further."""
+        if self.fold is None and self.example is None:
             return
-        yield box("held", LEVEL_1, CARD, self.across)
+        middle = self.across / 2
+        yield box("ring", LEVEL_1, CARD, self.across)
         for x in range(LEVEL_1 + self.pitch // 2, self.truth, self.pitch):
-            yield (
-                arrow("plain", f"M{x} {CARD + ROW}V{BOXES}"),
-                arrow("plain", f"M{x} {SAID - 13}v12"),
-            )
-        i = self.current[0]
-        content = centred(self.across / 2, 0, f"the attributes of {len(self.current)} more")
-        if self.example is not None:
-            content = self.values(i, 0, 0, self.across)
-            yield bold(LEVEL_1 - 86, CARD - 10, self.journey.name(i))
-            yield self.values(None, LEVEL_1, CARD - ROW, self.across)
-        yield moving(f"card {i}", LEVEL_1, CARD, content, start=(0, self.y[i]))
+            yield wire(f"M{LEVEL_1 + middle} {CARD + ROW}v5H{x}V{BOXES}{DOWN}")
+            yield wire(f"M{x} {SAID - 9}v9{DOWN}")
+        if (i := self.example) is None:
+            yield quiet(LEVEL_1 + middle, CARD, "each held-out example, without its class")
+            return
+        yield words("end.lk-bold", LEVEL_1 - 8, CARD - 10, self.journey.name(i), 90)
+        yield self.values(None, LEVEL_1, CARD - ROW, self.across)
+        yield moving(
+            f"card {i}", LEVEL_1, CARD, self.values(i, 0, 0, self.across), start=(0, self.y[i])
+        )
         yield self.kind == "land" and bold(self.truth, CARD, "← the attributes stay behind")
 
-    def first_level(self) -> Iterator[object]:
-        """A box for each base classifier, at the head of its column."""
-        trained, width = self.trained, self.pitch - 2
+    def first_level(self) -> Parts:
+        """A box for each base classifier. It says its size, or what it makes of an unknown."""
+        width = self.pitch - 2
         yield (
-            bold(12, BOXES, "Level 1: the base classifiers"),
-            trained and plain(12, BOXES + 18, "trained on"),
+            box("trains", 8, BOXES - 3, self.truth - 11, 42),
+            bold(12, BOXES, "Level 1: classifiers"),
         )
+        yield plain(12, BOXES + 18, "trained on" if self.trained else "they wait to be trained")
+        unknown, outcomes = self.journey.treated(self.example if self.trained else None)
+        if outcomes:
+            yield words("end", LEVEL_1 - 4, BOXES, f"{clip(unknown, 95)} = ? is taken as ↘")
         for j, name in enumerate(self.journey.names):
             x = LEVEL_1 + j * self.pitch + 1
-            looks = (
-                "paper",
-                "trains" if trained else "track",
-                "ring" if name == self.learner else "place",
-            )
-            size = summary(self.journey.classifier(self.fold, name))
+            below = outcomes.get(name) or summary(self.journey.classifier(self.fold, name))
             yield el(
                 "g",
-                (box(look, x, BOXES, width, 36) for look in looks),
-                centred(x + width / 2, BOXES + 2, title(name), self.pitch),
-                trained and quiet(x + width / 2, BOXES + 17, size, width),
-                data_click=trained and f"learner:{j}",
+                box("paper", x, BOXES, width, 36),
+                name == self.learner and box("ring", x, BOXES, width, 36),
+                name in outcomes and box("hole", x + 2, BOXES + 19, width - 4, 14),
+                centred(x + width / 2, BOXES + 2, title(name), width),
+                self.trained and centred(x + width / 2, BOXES + 18, below, width),
+                data_click=self.trained and f"learner:{j}",
             )
 
-    def second_level(self) -> Iterator[object]:
+    def second_level(self) -> Parts:
         """What was learned from the meta-database, and at last the class of the new case."""
-        x, y, why, fired = self.level_2, BOXES + 22, self.journey.why, []
-        yield (
-            box("paper", x, BOXES, LEVEL_2_WIDTH, BOTTOM - BOXES - 1),
-            bold(x + 7, BOXES + 3, "Level 2"),
+        x, y, why = self.level_2, BOXES + 19, self.journey.why
+        cards = (
+            self.journey.findings
+            if self.learned
+            else [Finding(["It will learn from the meta-database."])]
         )
-        yield arrow("trains", f"M{x - 14} 200H{x}")
-        if self.kind == "classify":
-            fired = [getattr(reason.detail, "text", "") for reason in why.reasons]
-            answer = self.cell(0, 0, list(self.table.classes).index(why.prediction), LEVEL_2_WIDTH)
-            yield arrow("held", f"M{self.truth - 5} {SAID + 8}H{x}"), bold(x, 0, "Level 2 says")
-            yield moving("answer", x, CARD, answer, start=(x, SAID))
-        paragraphs = (
-            self.paragraphs() if self.learned else ["It will learn from the meta-database."]
-        )
-        for text in sorted(paragraphs, key=lambda text: text not in fired):
-            lines = [line for part in re.split(" (?=and |THEN )", text) for line in wrap(part, 25)]
-            height = 14 * len(lines) + 3
-            if y + height > BOTTOM - 20:
-                yield plain(x + 7, y, "and more")
+        classifying, drawn = self.kind == "classify", []
+        for n, card in sorted(enumerate(cards), key=lambda c: not (classifying and c[1].fires)):
+            lines = [line for part in card.lines for line in wrap(part, 23)]
+            size = LEVEL_2_WIDTH - 8, 14 * len(lines) + 3
+            if y + size[1] > BOTTOM - 22:
                 break
-            back = box("trains" if text in fired else "track", 0, 0, LEVEL_2_WIDTH - 6, height)
-            texts = (plain(3, 14 * n, line) for n, line in enumerate(lines))
-            yield moving(text, x + 3, y, back, texts, start=(self.truth, 200))
-            y += height + 3
-
-    def paragraphs(self) -> list[str]:
-        model = self.journey.model
-        if hasattr(rules := in_words(model.meta_), "rules_"):
-            return [rule.text for rule in (*rules.rules_, rules.default_rule_)]
-        if model.weights_ is None:
-            return [model.judge_.name]
-        return [f"{title(name)}: weight {weight:.2f}" for name, weight in model.weights_.items()]
+            parts = (
+                box("paper", 0, 0, *size),
+                card.target is not None and box("tint", 0, 0, *size, fill=colour(card.target)),
+                classifying and card.fires and box("ring", 0, 0, *size),
+                (plain(4, 14 * k, line) for k, line in enumerate(lines)),
+            )
+            drawn.append(
+                moving(f"finding {n} {self.learned}", x + 4, y, parts, start=(self.truth, TABLES))
+            )
+            y += size[1] + 4
+        yield box("trains", x, BOXES - 3, LEVEL_2_WIDTH, max(y + 20, TABLES + ROW) - BOXES)
+        yield bold(x + 5, BOXES, "Level 2: whom to trust"), drawn
+        yield len(drawn) < len(cards) and plain(x + 5, y - 2, f"and {len(cards) - len(drawn)} more")
+        yield wire(f"M{x - ROW} {TABLES + 4}h14{RIGHT}", "pipe")
+        if classifying:
+            answer = self.cell(0, 0, list(self.table.classes).index(why.prediction), LEVEL_2_WIDTH)
+            yield wire(f"M{self.truth - 6} {SAID + 8}H{x}{RIGHT}"), bold(x, -1, "The combiner says")
+            yield moving(
+                "answer", x, CARD, answer, box("ring", 0, 0, LEVEL_2_WIDTH), start=(x, SAID)
+            )

@@ -1,17 +1,21 @@
 """A combiner's trace as a journey: a few examples go singly, then whole folds, then a new case."""
 
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from learnkit.combiner.classifiers import Classifier
 from learnkit.combiner.database import codes
 from learnkit.combiner.model.reasons import own_reasons
-from learnkit.core.arithmetic import Ints
+from learnkit.combiner.model.wording import in_words, title
+from learnkit.core.arithmetic import Ints, amount
 from learnkit.core.explanation import Reason
 from learnkit.core.learner import Learner
 from learnkit.core.tracing import Trace
+from learnkit.rules import RuleModel
 from learnkit.views.kit.examples import row_label
 
 NEW = -1  # The new case is the last row, after the training examples.
@@ -30,6 +34,14 @@ class Moment(NamedTuple):
     example: int | None = None
 
 
+class Finding(NamedTuple):
+    """One thing that level 2 has learned."""
+
+    lines: list[str]
+    target: int | None = None  # the class of a meta-rule
+    fires: bool = False  # on the new case
+
+
 class Journey:
     """All that the frames of one trace share."""
 
@@ -38,14 +50,15 @@ class Journey:
         self.steps = {(step.kind, getattr(step, "fold", None)): step for step in trace}
         self.examined = {(step.fold, step.name): step for step in trace.filter("examine")}
         self.names, self.fold_of = list(model.base_), self.steps["partition", None].fold_of
-        self.reasons = cache(self._reasons)
+        self.reasons, self.treated = cache(self._reasons), cache(self._treated)
 
-        # The attributes that are drawn: best those that are tested, and sometimes unknown.
+        # The attributes that are drawn: one that is often unknown, and the first tested ones.
         unknown, untested = np.isnan(table.cells), ~table.X.columns.isin(model._tested())
-        telling = np.lexsort((abs(unknown.mean(axis=0) - 0.25), untested))
-        self.columns = sorted(telling[:MOST_ATTRIBUTES])
+        hole = np.lexsort((abs(unknown.mean(axis=0) - 0.25), untested))[0]
+        self.telling = pd.unique(np.r_[hole, untested.argsort(kind="stable")])[:MOST_ATTRIBUTES]
+        self.columns = sorted(self.telling)
 
-        self.why = model.explain(self._made_up(telling[0]) if case is None else case)
+        self.why = model.explain(self._made_up(hole) if case is None else case)
         self.case = model._meta_cases(self.why.row.to_frame().T.infer_objects())
         self.cells = np.vstack([table.cells, model._cells(self.case.X)])
         self.decisions = np.vstack([codes(model.meta_table_)[:, :-1], codes(self.case.decisions)])
@@ -53,9 +66,12 @@ class Journey:
         # In each fold, the examples whose unknown can be seen come first, and best disputed ones.
         complete = ~unknown[:, self.columns].any(axis=1)
         agreed = np.ptp(self.decisions[:NEW], axis=1) == 0
-        self.order = np.lexsort((agreed, complete, self.fold_of))
+        kinds = pd.DataFrame(np.c_[self.fold_of, table.y, complete, agreed])
+        repeated = kinds.duplicated() & (len(table) > MOST_LINES)  # Few are drawn, so they differ.
+        self.order = np.lexsort((agreed, complete, repeated, self.fold_of))
         first_with_unknown = complete[self.order].argmin()
         self._plan(self.order[sorted({0, 1, first_with_unknown})])
+        self.findings = list(self._findings())
 
     def _plan(self, singly: Ints) -> None:
         """The `moments`, and the frame in which each example `lands_at` the meta-database."""
@@ -77,14 +93,41 @@ class Journey:
     def name(self, i: int) -> str:
         return "the new case" if i == NEW else f"example {row_label(self.table, i)}"
 
-    def classifier(self, fold: int | None, name: str) -> object:
+    def classifier(self, fold: int | None, name: str) -> Classifier:
         """The one that was trained without a fold or, with no fold, the final one."""
         return self.model.base_[name] if fold is None else self.examined[fold, name].classifier
 
-    def _reasons(self, i: int) -> list[tuple[Reason, ...]]:
-        """Why each base classifier decided as it did on example i."""
+    def _asked(self, i: int) -> list[tuple[Classifier, pd.DataFrame]]:
+        """The base classifiers that decide on example i, each with the row that it gets."""
         fold, X = (None, self.case.X) if i == NEW else (self.fold_of[i], self.table.X.iloc[[i]])
-        return [own_reasons(self.classifier(fold, name), X) for name in self.names]
+        return [(self.classifier(fold, name), X) for name in self.names]
+
+    def _reasons(self, i: int) -> list[tuple[Reason, ...]]:
+        return [own_reasons(*asked) for asked in self._asked(i)]
+
+    def _treated(self, i: int | None) -> tuple[str, dict[str, str]]:
+        """The most telling unknown of example i, and what each routine makes of it."""
+        holes = [a for a in self.telling if i is not None and np.isnan(self.cells[i, a])]
+        if not holes:
+            return "", {}
+        return str(self.table.attributes[holes[0]].name), {
+            name: in_a_word(rules, X, holes[0])
+            for name, (rules, X) in zip(self.names, self._asked(i), strict=True)
+            if isinstance(rules, RuleModel)
+        }
+
+    def _findings(self) -> Iterator[Finding]:
+        model, fired = self.model, [str(reason.detail) for reason in self.why.reasons]
+        if isinstance(rules := in_words(model.meta_), RuleModel):
+            for rule in *rules.rules_, rules.default_rule_:
+                lines = [f"{'and' if n else 'IF'} {s}" for n, s in enumerate(rule.selectors)]
+                cover = f"{amount(rule.tally[rule.target])}\xa0of\xa0{amount(rule.tally.sum())}"
+                lines.append(f"{'THEN' if lines else 'OTHERWISE'} {rule.label} ({cover})")
+                yield Finding(lines, list(model.classes_).index(rule.label), str(rule) in fired)
+        elif model.weights_ is None:
+            yield Finding([model.judge_.name])
+        else:
+            yield from (Finding([f"{title(n)}: weight {w:.2f}"]) for n, w in model.weights_.items())
 
     def _made_up(self, hole: int) -> pd.Series:
         """A case with a value from each of several examples, and an unknown."""
@@ -111,3 +154,15 @@ class Journey:
             room = MOST_LINES // (len(edges) - 1) if len(self.table) > MOST_LINES else len(rows)
             bands[folds] = np.split(rows, range(1, min(len(rows), room) if len(folds) == 1 else 0))
         return bands
+
+
+def in_a_word(rules: RuleModel, case: pd.DataFrame, column: int) -> str:
+    """What a routine makes of one unknown cell of a case."""
+    holes, routine = rules._treat(rules._cells(case))[1].get(column), rules.treatment_.routine
+    if holes and holes.spread:
+        return "pieces"
+    if holes and holes.filling is not None:
+        return holes.attribute.text(holes.filling[0])
+    if routine.tests_unknown:
+        return "a value"
+    return "any value" if routine.satisfies("=") else "no value"

@@ -38,7 +38,7 @@ class MetaObjects(views.Storyboard):
         super().__init__(trace)
         self.journey = Journey(trace, case)
         self.moments, self.questions = self.journey.moments, questions.of_run(self.journey)
-        self.fitted = views.view(trace.model)
+        self.fitted = levels.second_level(trace.model)
 
     def __len__(self) -> int:
         return len(self.moments)
@@ -68,8 +68,8 @@ class MetaObjects(views.Storyboard):
         name, counts = journey.name(i), Counter(journey.table.classes[journey.decisions[i]])
         said = ", ".join(f"{n} for {label}" for label, n in counts.most_common())
         return {
-            "decide": f"The classifiers have never seen {name}. They get its attributes, but not "
-            f"its class, and decide: {said}.",
+            "decide": f"The classifiers never saw {name}, so they cannot repeat its class from "
+            f"memory. From its attributes they decide: {said}.",
             "land": f"The decisions and the true class become one row: the meta-object of {name}.",
             "look back": f"Looking back at {name}, while its fold was held out: {said}.",
             "classify": f"Level 2 sees only these decisions. It says {why.prediction}, with "
@@ -119,6 +119,6 @@ class MetaObjects(views.Storyboard):
         return {
             "Why": at == len(self) - 1 and because(self.journey.why),
             "Classes": len(classes) > 2 and views.legend(classes),
-            "Both levels": kind in ("meta", "refit", "classify") and self.fitted,
+            "Level 2": kind in ("meta", "refit", "classify") and self.fitted,
             "Algorithm": views.pseudocode(list(CODE.values()), lit),
         }

@@ -65,7 +65,7 @@ def _who_trains(journey: Journey, at: int) -> StepQuestion:
     i = NEW if fold is None else held_out[0]
     return StepQuestion(
         prompt=f"Next comes {journey.name(i)}. From which examples do its classifiers learn?",
-        picture=_on(journey, at, Moment("partition")),
+        picture=_on(journey, at, Moment("partition", None, i)),
         choices=list(choices.values()),
         right=list(choices).index(fold),
         reply=f"Of the {K} examples, {len(held_out)} must be held out. The others train.",
