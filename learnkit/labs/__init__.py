@@ -1,7 +1,7 @@
 """Interactive labs. Each is a function that returns a widget, and works on any table."""
 
 from learnkit.labs.builder_lab.lab import rule_builder
-from learnkit.labs.flow_lab import weight_flow
+from learnkit.labs.flow_lab.lab import weight_flow
 from learnkit.labs.foldness_lab.lab import foldness_explorer
 from learnkit.labs.inspector_lab.lab import inspector
 from learnkit.labs.leakage_lab.lab import leakage

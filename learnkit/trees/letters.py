@@ -65,10 +65,9 @@ class Fork:
     @classmethod
     def at(cls, node: Node, n_cases: int, guess: Callable[[], Floats]) -> Fork:
         """The fork that new cases meet at a test of a fitted tree."""
-        assert node.test
-        n = node.test.n_outcomes
+        test, n = node.question, node.question.n_outcomes
         unknown_branch = n if len(node.branches) > n else None
-        return cls(node.test, n_cases, node.shares, lambda: node.common, unknown_branch, guess)
+        return cls(test, n_cases, node.shares, lambda: node.common, unknown_branch, guess)
 
     @property
     def common(self) -> float:

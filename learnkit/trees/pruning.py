@@ -12,7 +12,8 @@ from learnkit.trees.model.nodes import ROOT, Node, Tree
 from learnkit.trees.partitioning import Partitioning
 from learnkit.trees.steps import Collapsed, Pruned, Rival
 
-SLACK = 0.1  # the smaller tree wins unless it is expected to make this many more errors
+SLACK = 0.1  # in expected errors
+SMALLER_WINS = f"The smaller tree wins unless it is worse by more than {SLACK}."
 FEWER = 0.001  # the training errors that a subtree must save, or it collapses
 
 Nodes = dict[int, Node]  # by number, without the empty leaves
@@ -33,12 +34,11 @@ def prune(
     while waiting:
         number, cases, branches_pruned = waiting.pop()
         node = nodes[number]
-        assert node.test
         below = _below(nodes, node)
         if not branches_pruned:
             waiting.append((number, cases, True))
             if deeper := [b for b in reversed(below) if below[b].test]:
-                _, subsets = partitioning.route(training, node, node.test, cases)
+                _, subsets = partitioning.route(training, node, node.question, cases)
                 waiting += [(node.branches[b], subsets[b], False) for b in deeper]
             continue
 

@@ -51,8 +51,15 @@ class ChargedScores(Scores):
         return log2(self.thresholds.get(a, 1)) / self.weight
 
     def charge_text(self, a: int) -> str:
+        if a not in self.between:
+            return ""
         thresholds = plural(self.thresholds[a], "threshold")
         return f"log₂({thresholds}) / {amount(self.weight)} = {fixed(self.charge(a))}"
+
+    def mean_text(self) -> str:
+        if not self.averaged and any(map(self.admissible, self.gain)):
+            return "Only tests with too many values are left."
+        return super().mean_text()
 
     def admissible(self, a: int) -> bool:
         """A numeric test drops out if the charge takes all its gain."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from learnkit.core.arithmetic import TOLERANCE, midpoint
+from learnkit.core.arithmetic import TOLERANCE, fixed, midpoint
 from learnkit.core.table import Attribute
 from learnkit.trees.model.nodes import Question
 
@@ -25,6 +25,14 @@ class Scores:
     def charge(self, a: int) -> float:
         """What has been taken from a test's gain. The program of 1989 takes nothing."""
         return 0.0
+
+    def charge_text(self, a: int) -> str:
+        """How the charge is worked out."""
+        return ""
+
+    def mean_text(self) -> str:
+        gain = "net gain" if any(map(self.charge, self.gain)) else "gain"
+        return f"The mean {gain} is {fixed(self.mean_gain)}." if self.averaged else ""
 
     def admissible(self, a: int) -> bool:
         return a in self.gain

@@ -95,10 +95,6 @@ class Evaluated(NodeStep):
     letter: Evaluating
     training: Training
 
-    @property
-    def mean_gain(self) -> float:
-        return self.scores.mean_gain
-
     def counts(self, a: int) -> Floats:
         """The class counts that the letter scored for column a: each outcome, then the unknown."""
         test, R = self.scores.test(a), len(self.table.classes)
@@ -111,16 +107,25 @@ class Evaluated(NodeStep):
         """The arithmetic of column a: each number by its name, as `sum = result`."""
         return Working(self.scores, a, self.counts(a), self.letter.letter).sums()
 
+    def filling(self, a: int) -> str:
+        """What the letter has filled in for column a, if anything."""
+        filled = self.gains["unknown"].iloc[a] * self.node.weight - self.counts(a)[-1].sum()
+        if filled < TOLERANCE * self.node.weight:
+            return ""
+        return f"Letter {self.letter.letter} has filled in {amount(filled)}."
+
     def why(self, a: int) -> str:
         """Why the test on column a wins or loses."""
-        return VERDICTS[self.gains["verdict"].iloc[a]].format(fixed(self.mean_gain))
+        return VERDICTS[self.verdict_on(a)].format(fixed(self.scores.mean_gain))
 
     def working(self, a: int) -> str:
         """From the class counts of column a to its gain ratio, as lines of plain text."""
         if a not in self.scores.gain:
             return self.why(a)
         test, (*known, unknown) = self.scores.test(a), self.counts(a)
-        groups = {test.condition(b): n for b, n in enumerate(known)} | {"together": sum(known)}
+        groups = {test.condition(b): n for b, n in enumerate(known)} | {
+            "together": np.sum(known, axis=0)
+        }
         lines = [
             f"{name} ({counts_text(n, self.table.classes)}) has entropy {bits(n)}."
             for name, n in groups.items()
@@ -138,55 +143,59 @@ class Evaluated(NodeStep):
         """
         scores, (rows, weights, _) = self.scores, self.cases
         unknown = np.isnan(self.training.columns[:, rows]) @ weights / weights.sum()
-        best, lines = select_tests(scores), []
+        lines = []
         for a, attribute in enumerate(self.table.attributes):
+            test, numbers = str(attribute.name), [np.nan] * 4
             if a in scores.gain:
-                numbers = scores.charge(a), *self._numbers(a)
-                lines.append([str(scores.test(a)), unknown[a], *numbers, self._verdict(a, best)])
-            else:
-                lines.append([str(attribute.name), unknown[a], *[np.nan] * 4, "not admissible"])
+                ratio = scores.ratio(a) if scores.admissible(a) else np.nan
+                test = str(scores.test(a))
+                numbers = [scores.charge(a), scores.gain[a], scores.split[a], ratio]
+            lines.append([test, unknown[a], *numbers, self.verdict_on(a)])
         columns = ["test", "unknown", "charge", "gain", "split", "ratio", "verdict"]
         gains = pd.DataFrame(lines, self.table.X.columns, columns)
         return gains if self.training.release8 else gains.drop(columns="charge")
 
-    def _verdict(self, a: int, best: list[int]) -> str:
-        if a in best:
-            return "wins" if a == best[0] else "tie"
-        if not self.scores.admissible(a):
-            return "charged away"
-        if self.scores.ratio(a) <= BETTER:
-            return "no gain"
-        if not self.scores.averaged:
-            return "many values"
-        low = self.scores.gain[a] < self.mean_gain - GAIN_SLACK
-        return "gain below mean" if low else "lower ratio"
+    @cached_property
+    def best(self) -> list[int]:
+        """The columns that tie for the best test."""
+        return select_tests(self.scores)
 
-    def _numbers(self, a: int) -> tuple[float, float, float]:
-        ratio = self.scores.ratio(a) if self.scores.admissible(a) else np.nan
-        return self.scores.gain[a], self.scores.split[a], ratio
+    def verdict_on(self, a: int) -> str:
+        """What became of the test on column a."""
+        scores = self.scores
+        if a in self.best:
+            return "wins" if a == self.best[0] else "tie"
+        if not scores.admissible(a):
+            return "charged away" if a in scores.gain else "not admissible"
+        if scores.ratio(a) <= BETTER:
+            return "no gain"
+        if not scores.averaged:
+            return "many values"
+        low = scores.gain[a] < scores.mean_gain - GAIN_SLACK
+        return "gain below mean" if low else "lower ratio"
 
     def facts(self) -> dict[str, Any]:
         if self.test is None:
             return super().facts()
-        gain, _, ratio = self._numbers(self.test.column)
+        gain, ratio = self.scores.gain[self.test.column], self.scores.ratio(self.test.column)
         return super().facts() | {"test": str(self.test), "gain": gain, "ratio": ratio}
 
     def __str__(self) -> str:
-        head = f"At {self.where} ({plural(self.node.weight, 'case')})"
-        if not self.scores.gain:
+        head, scores = f"At {self.where} ({plural(self.node.weight, 'case')})", self.scores
+        if not scores.gain:
             return f"{head}, no test is admissible: none has enough known cases in two outcomes."
         if self.test is None:
-            if "many values" in self.gains["verdict"].tolist():
+            if "many values" in map(self.verdict_on, scores.gain):
                 return f"{head}, only tests with too many values are left."
-            if any(map(self.scores.charge, self.scores.gain)):
+            if any(map(scores.charge, scores.gain)):
                 return f"{head}, no test wins once the numeric ones have paid their charge."
             return f"{head}, no admissible test gains any information."
-        gain, split, ratio = map(fixed, self._numbers(a := self.test.column))
-        if charge := self.scores.charge(a):
-            gain = f"{fixed(self.scores.gain[a] + charge)}, minus a charge of {fixed(charge)},"
+        gain = fixed(scores.gain[a := self.test.column])
+        if scores.charge(a):
+            gain += f", after a charge of {fixed(scores.charge(a))} for its threshold,"
         return (
             f"{head}, the test {self.test} wins: gain {gain} over "
-            f"split information {split} is a ratio of {ratio}."
+            f"split information {fixed(scores.split[a])} is a ratio of {fixed(scores.ratio(a))}."
         )
 
 
@@ -215,8 +224,7 @@ class Partitioned(NodeStep):
 
     @property
     def test(self) -> Question:
-        assert self.node.test
-        return self.node.test
+        return self.node.question
 
     @property
     def share_sent(self) -> float:
@@ -242,27 +250,20 @@ class Partitioned(NodeStep):
     @property
     def unknown_sent(self) -> Floats:
         """The weight that the cases with no value gave to each branch."""
-        route, weights = self.subsets.route, self.subsets.cases.weights[self.subsets.unknown]
-        if route.spread is not None:
-            return route.spread * weights.sum()
-        branch = self.subsets.branch[self.subsets.unknown]
-        return np.bincount(branch, weights, len(self.node.branches)).astype(float)
+        return self.subsets.tally(self.subsets.unknown.astype(int), 2)[:, 1]
 
-    @property
-    def sent(self) -> Floats:
-        """The weight that each case gave to each branch: cases × branches."""
-        rows = self.subsets.cases.rows
-        sent = np.zeros((len(rows), len(self.node.branches)))
-        for b in range(len(self.node.branches)):
-            subset = self.subsets[b]
-            sent[rows.searchsorted(subset.rows), b] = subset.weights
+    def sent(self, b: int) -> Floats:
+        """The weight that each case gave to branch b."""
+        rows, subset = self.subsets.cases.rows, self.subsets[b]
+        sent = np.zeros(len(rows))
+        sent[rows.searchsorted(subset.rows)] = subset.weights
         return sent
 
     def to_frame(self) -> pd.DataFrame:
         """A row per case: the weight that arrived, its fate, and its weight in each branch."""
         rows, weights, _ = self.subsets.cases
         columns = {"weight": weights, "fate": np.where(self.subsets.unknown, self.fate, "kept")}
-        columns |= {self.test.condition(b): sent for b, sent in enumerate(self.sent.T)}
+        columns |= {self.test.condition(b): self.sent(b) for b in range(len(self.node.branches))}
         return pd.DataFrame(columns, self.table.index[rows])
 
     def facts(self) -> dict[str, Any]:
@@ -351,18 +352,25 @@ class Pruned(NodeStep):
     def expected(self) -> dict[str, float]:
         return {choice: rival.errors for choice, rival in self.rivals.items()}
 
+    def words(self, choice: str) -> str:
+        """One of the three choices, as an instruction."""
+        return {
+            "keep": f"keep the test {self.node.test}",
+            "leaf": f"a leaf for {self.label}",
+            "raise": f"raise the branch {self.node.question.condition(self.largest)}",
+        }[choice]
+
     def facts(self) -> dict[str, Any]:
         errors = {f"errors if {choice}": errors for choice, errors in self.expected.items()}
         return super().facts() | {"test": str(self.node.test), "verdict": self.verdict, **errors}
 
     def __str__(self) -> str:
-        assert self.node.test
-        keep, leaf, raised = (f"{errors:.2f}" for errors in self.expected.values())
+        keep, leaf, raised = (fixed(errors, 2) for errors in self.expected.values())
         head = f"The subtree at {self.where} is expected to make {keep} errors"
         if self.verdict == "leaf":
             return f"{head} and a leaf {leaf}, so it is pruned to a leaf for {self.label}."
         if self.verdict == "raise":
-            branch = self.node.test.condition(self.largest)
+            branch = self.node.question.condition(self.largest)
             return f"{head} and its largest branch {raised}, so that branch ({branch}) replaces it."
         return f"{head}, a leaf {leaf} and its largest branch {raised}, so it stays."
 

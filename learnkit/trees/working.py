@@ -6,7 +6,6 @@ import numpy as np
 
 from learnkit.core.arithmetic import TOLERANCE, Floats, amount, fixed
 from learnkit.trees.information import entropy, entropy_left, gain
-from learnkit.trees.release8 import ChargedScores
 from learnkit.trees.selecting import Scores
 
 MOST_TERMS, MOST_WEIGHTS = 4, 8  # that a sum spells out
@@ -36,8 +35,8 @@ class Working(NamedTuple):
         splits = {f"entropy of {_odds(each)}": entropy(each) for each in (sizes[:-1], sizes)}
         gross = scores.gain[a] + scores.charge(a)
         sums = {"entropy left": f"{mean} = {left}", "gain": self._written(gains, gross)}
-        if isinstance(scores, ChargedScores) and a in scores.between:
-            sums["charge"] = scores.charge_text(a)
+        if charge := scores.charge_text(a):
+            sums["charge"] = charge
             sums["net gain"] = (
                 f"{fixed(gross)} − {fixed(scores.charge(a))} = {fixed(scores.gain[a])}"
             )

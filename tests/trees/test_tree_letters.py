@@ -76,11 +76,12 @@ def test_partitioning_by_p_draws_whole_cases_by_branch_weight():
     X, y = table(SMALL)
     rows = [0, 1, 2, 3, 4] + [5] * 2000
     X, y = X[["A"]].iloc[rows], y.iloc[rows]
-    sent = root_step("partition", "ipf", X, y).sent[5:]
-    assert set(map(tuple, sent)) == {(1, 0), (0, 1)}
-    assert sent[:, 0].mean() == pytest.approx(3 / 5, abs=0.03)
-    assert (root_step("partition", "ipf", X, y).sent[5:] == sent).all()
-    assert (root_step("partition", "ipf", X, y, random_state=1).sent[5:] != sent).any()
+    sent = root_step("partition", "ipf", X, y).sent(0)[5:]
+    assert set(sent) == {0, 1}
+    assert (sent + root_step("partition", "ipf", X, y).sent(1)[5:] == 1).all()
+    assert sent.mean() == pytest.approx(3 / 5, abs=0.03)
+    assert (root_step("partition", "ipf", X, y).sent(0)[5:] == sent).all()
+    assert (root_step("partition", "ipf", X, y, random_state=1).sent(0)[5:] != sent).any()
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def test_the_ledger_accounts_for_all_weight(package):
             children = [nodes[child].weight for child in step.node.children]
             assert sum(step.ledger[:5]) == pytest.approx(step.node.weight)
             assert step.ledger.passed_on == pytest.approx(sum(children))
-            assert step.sent.sum(axis=0) == pytest.approx(children)
+            assert step.to_frame().iloc[:, 2:].sum().tolist() == pytest.approx(children)
             ledgers.append(step.ledger)
         lost, made = sum(each.dropped for each in ledgers), sum(each.extra for each in ledgers)
         assert steps.model.to_frame()["cover"].sum() == pytest.approx(weights.sum() - lost + made)
@@ -221,9 +221,9 @@ def test_the_draws_of_p_depend_on_the_seed_and_the_path_alone():
     whole = lk.trace(lk.DecisionTree("rpf"), X, y).filter("partition")
     # Without the deep nodes, fewer draws come before each of the others.
     top = lk.trace(lk.DecisionTree("rpf", max_depth=3), X, y).filter("partition")
-    sent = {step.subsets.cases.path: step.sent.tolist() for step in whole}
+    sent = {step.subsets.cases.path: step.sent(0).tolist() for step in whole}
     assert len(whole) > len(top) > 3
-    assert all(step.sent.tolist() == sent[step.subsets.cases.path] for step in top)
+    assert all(step.sent(0).tolist() == sent[step.subsets.cases.path] for step in top)
 
 
 def test_max_depth_makes_leaves_and_says_why():

@@ -57,7 +57,7 @@ def test_a_new_partitioning_letter_is_traced_and_drawn(tmp_path):
     why = steps.model.explain({"A": None})
     assert why.proba["yes"] == pytest.approx(3 / 4 * 4 / 5)
     assert "sends 0.75 of what came here to A = q" in str(why)
-    assert "yes, with probability 0.60" in words(lk.labs.weight_flow(steps.model, X.iloc[4]).draw())
+    assert "yes, with 60% of the vote" in words(lk.labs.weight_flow(steps.model, X.iloc[4]).draw())
     board = views.storyboard(steps)
     frames = [words(board.frame(at)) for at in range(len(board))]
     assert Biggest.sentence in frames[0] and "4 kept + 2 placed" in frames[2]
@@ -85,7 +85,7 @@ def test_a_classifying_letter_may_halt_a_part():
     assert why.proba["no"] == pytest.approx(1 / 2 * 1 + 1 / 2 * 2 / 6)
     assert [reason.share for reason in why.reasons] == [0.5, 0.5]
     flow = words(lk.labs.weight_flow(model, {"A": None}).draw())
-    assert "half halts" in flow and "no, with probability 0.67" in flow
+    assert "half halts" in flow and "no, with 67% of the vote" in flow
 
 
 def test_an_evaluating_letter_may_fill():

@@ -38,20 +38,32 @@ def cells(box):
 def worked_out(text):
     if text.startswith("entropy of"):
         return H(numbers(text))
+    text = re.sub(r"log₂\((\d+) thresholds?\)", r"log2(\1)", text)
     return eval(text.replace("×", "*").replace("−", "-"))
 
 
 def check_tests(page):
+    header = [words(cell) for cell in page.select(".lk-gains th")]
     rows = [row for row in cells(page.select_one(".lk-gains")) if row[-1] != "too few"]
-    scores = {row[0]: [float(n) for n in row[-4:-1]] for row in rows}
-    mean = sum(gain for gain, _, _ in scores.values()) / max(len(scores), 1)
-    for row in rows:
-        gain, split, ratio = scores[row[0]]
-        assert gain == near(ratio * split)
-        assert gain < mean if row[-1] == "low gain" else gain > mean - 0.002 or not ratio
+    scores = {
+        row[0]: {
+            name: float(n) for name, n in zip(header[1:-1], row[1:-1], strict=True) if "." in n
+        }
+        for row in rows
+    }
+    gains = {row[0]: float(row[-4]) for row in rows}
+    assert all(gains[row[0]] < 0.001 for row in rows if row[-1] == "drops out")
+    rows = [row for row in rows if row[-1] != "drops out"]
+    mean = sum(gains[row[0]] for row in rows) / max(len(rows), 1)
+    for name, *_, split, ratio, verdict in rows:
+        assert gains[name] == near(float(ratio) * float(split))
+        low = verdict == "low gain"
+        assert gains[name] < mean if low else gains[name] > mean - 0.002 or not float(ratio)
     if winner := page.select_one(".lk-gains .lk-lit td"):
-        assert numbers(words(panel(page, "Tests at").select_one(".lk-muted")))[0] == near(mean)
-        assert scores[words(winner)][2] == max(scores[r[0]][2] for r in rows if r[-1] != "low gain")
+        assert numbers(words(panel(page, "Tests at").select_one(".lk-panel-title")))[-1] == near(
+            mean
+        )
+        assert scores[words(winner)]["ratio"] == max(float(r[-2]) for r in rows if not r[-1])
     return scores
 
 
@@ -72,23 +84,24 @@ def check_arithmetic(page, scores):
         sums[name_of_sum] = float(result)
         assert worked_out(working) == near(float(result))
     assert sums["entropy left"] == near(sum(w * float(e) for _, w, e in groups) / together[1])
-    assert [sums["gain"], sums["split"], sums["ratio"]] == scores[name]
+    sums.setdefault("net gain", sums["gain"])
+    assert all(sums[name] == number for name, number in scores[name].items() if name != "split")
+    assert sums.get("split") in (scores[name]["split"], None)  # None if it has dropped out
     return together[1] + unknown
 
 
 def check_ledger(page):
-    box = panel(page, "Ledger")
-    came, found = words(box.select_one(".lk-balance")).split(" = ")
+    if page.select(".lk-total"):
+        box = panel(page, "Ledger")
+        total, *groups = [[float(n or 0) for n in row[3:]] for row in cells(box) if not row[0]]
+        cases = np.array([[float(n or 0) for n in row[3:]] for row in cells(box) if row[0]])
+        assert cases.sum(axis=0) == near(total) == np.sum(groups or [total], axis=0)
+        account = words(box.select_one(".lk-panel-title")).split("→")
+        assert sum(numbers(account[0])) == near(total[0])
+        assert sum(numbers(account[-1])) == near(sum(total[1:]))
+    came, found = words(page.select_one(".lk-balance")).split(" = ")
     assert sum(numbers(came)) == near(sum(numbers(found)))
-    if box.select(".lk-total"):
-        total, *rows = cells(box)
-        sent = np.array([[float(cell or 0) for cell in row[5:]] for row in rows])
-        assert sent.sum(axis=0) == near([float(cell) for cell in total[5:]])
-        assert sum(float(row[3]) for row in rows) == near(float(total[3]))
-        account = words(box.select_one(".lk-panel-head .lk-muted")).split("→")
-        assert sum(numbers(account[0])) == near(float(total[3]))
-        assert sum(numbers(account[-1])) == near(sent.sum())
-    return numbers(found)[0]
+    return numbers(found)[0] if "in leaves" in found else 0
 
 
 def upper_limit(N, E):
@@ -100,7 +113,8 @@ def upper_limit(N, E):
 def check_pruning(page, at):
     choices = [float(row[1]) for row in cells(panel(page, "Pruning"))]
     keep, leaf, raised = choices
-    verdict = page.select_one("[data-choice].lk-lit")["data-choice"]
+    verdict = words(page.select_one(".lk-narration"))
+    verdict = {"it stays.": "keep", "laces it.": "raise"}.get(verdict[-9:], "leaf")
     assert {
         "keep": min(leaf, raised) > keep + 0.085,
         "leaf": leaf < min(keep, raised) + 0.115,
@@ -125,8 +139,8 @@ def check_pruning(page, at):
 def test_every_number_of_the_stepper(package):
     seed = PACKAGES.index(package)
     steps = lk.trace(
-        lk.DecisionTree(package, prune=True),
-        *random_table(seed, rows=10 if package == "rac" else 18),
+        lk.DecisionTree(package, prune=True, min_weight=1),
+        *random_table(seed, rows=12 if package == "rac" else 18),
     )
     board, in_leaves = views.storyboard(steps), 0
     assert "prune" in steps.kinds
@@ -153,11 +167,13 @@ def test_every_number_of_the_weight_flow(package):
         for _ in range(4):
             lab.turn(1)
             page = soup(lab.draw())
-            lines = [row[1:] for row in cells(panel(page, "The sum")) if len(row) > 1]
-            *stops, total = [[float(n) for n in line] for line in lines]
+            lines = cells(panel(page, "The sum"))
+            *stops, total = [[float(n) for n in line[2:]] for line in lines]
             assert np.sum(stops, axis=0) == near(total) and total[0] == 1
-            for stop, counts in zip(stops, page.select(".lk-sum td > div"), strict=False):
-                counts = np.array(numbers(words(counts)))
+            for stop, line in zip(stops[:6], lines, strict=False):
+                counts = np.array(numbers(line[1]))
                 assert stop[1:] == near(stop[0] * counts / counts.sum())
+            drawn = [numbers(words(share))[0] for share in page.select(".lk-share")]
+            assert sum(drawn) == near(1)
             card = numbers(words(page.select_one(".lk-letter-card.lk-picked")))[0]
             assert card == pytest.approx(100 * max(total[1:]), abs=1)

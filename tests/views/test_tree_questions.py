@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from picture_reading import soup, words
+from picture_reading import panel, soup, words
 from test_own_letters import Biggest, Half
 from tree_tables import random_table, table
 
@@ -29,11 +29,12 @@ def questions(package, X, y, **parameters):
 )
 def test_the_right_answers_are_what_the_fitted_tree_holds(package):
     X, y = random_table(len(str(package)) + ord(str(package)[1]), unknown=0.15, rows=26)
-    grown = lk.DecisionTree(package, max_depth=3).fit(X, y).nodes_
-    _, asked = questions(package, X, y, max_depth=3, prune=True)
+    board, asked = questions(package, X, y, max_depth=3)
+    grown = board.model.nodes_
+    asked += [each for each in questions(package, X, y, prune=True)[1] if each[0].kind == "prune"]
     assert {step.kind for step, _ in asked} == {"evaluate", "partition", "leaf", "prune"}
     for step, question in asked:
-        node, labels = grown[step.number], [text(choice) for choice in question.choices]
+        node, labels = grown.get(step.number), [text(choice) for choice in question.choices]
         assert len(set(labels)) == len(labels) > 1
         if isinstance(question.right, list):
             children = [grown[child] for child in node.children]
@@ -59,14 +60,17 @@ def test_the_right_answers_are_what_the_fitted_tree_holds(package):
                 {"keep": "keep", "leaf": "a leaf", "raise": "raise"}[step.verdict]
             )
         else:
-            row = int(re.match(r"Row (\d+)", question.prompt)[1])
-            sent = step.to_frame().loc[row].iloc[2:]
-            parts = re.findall(r"(\d[\d.e-]*) to (?:a branch for )?([^,]+)", right)
+            first = step.to_frame().query("fate != 'kept'").iloc[0]
+            assert float(re.findall(r"[\d.]+", question.prompt)[0]) == pytest.approx(
+                first.weight, abs=1e-3
+            )
+            sent = first.iloc[2:]
+            parts = re.findall(r"(\d[\d.e-]*) to ([^,]+)", right)
             assert [float(weight) for weight, _ in parts] == pytest.approx(
                 sent[sent > 0].tolist(), abs=1e-3
             )
             assert all(
-                name.endswith(way.removesuffix("s"))
+                name.endswith(way)
                 for name, (_, way) in zip(sent[sent > 0].index, parts, strict=True)
             )
 
@@ -91,3 +95,41 @@ def test_the_picture_of_a_question_gives_nothing_away(rows):
             assert (
                 words(page.select_one(f'[data-node="{step.number}"] text')) == f"node {step.number}"
             )
+
+
+def test_the_way_of_an_unknown_follows_from_the_picture_also_among_many_cases():
+    X, y = lk.load("house-votes")
+    board, asked = questions("rff", X, y, max_depth=2)
+    ways = [(at, q) for at, (_, q) in zip(board.asks(), asked, strict=True) if "send?" in q.prompt]
+    assert len(ways) == 3
+    for at, question in ways:
+        listing = panel(soup(board.asking(at)), "Known weight")
+        *known, total = [float(words(cell)) for cell in listing.select("td.lk-num")]
+        weight = float(re.findall(r"[\d.]+", question.prompt)[0])
+        sent = map(float, re.findall(r"([\d.]+) to", question.choices[question.right]))
+        assert total > 40
+        assert list(sent) == pytest.approx([weight * each / total for each in known], abs=2e-3)
+
+
+@pytest.mark.parametrize("name", ["labor", "new-thyroid"])
+def test_a_charged_test_can_be_chosen_from_the_numbers_in_its_question(name):
+    _, asked = questions("rff", *lk.load(name), prune=True)
+    charged = [question for _, question in asked if "charge" in (question.header or ())]
+    assert charged
+    for question in charged:
+        mean, ratios = sum(map(float, re.findall(r"\d\.\d+", question.prompt))), []
+        for _, gain, charge, split in question.choices[:-1]:
+            thresholds, weight, paid = map(float, re.findall(r"[\d.]+", charge) or (1, 1, 0))
+            assert paid == pytest.approx(np.log2(thresholds) / weight, abs=1e-3)
+            net = float(gain) - paid
+            ratios.append(net / float(split) if net > max(mean - 0.002, 0) else 0)
+        assert [*ratios, 0][question.right] == pytest.approx(max(ratios), abs=0.005)
+
+
+def test_no_branch_that_ends_is_a_choice_and_is_never_right_twice_in_a_row():
+    X, y = lk.load("chess")
+    _, asked = questions("rff", X[::8], y[::8])
+    ending = [question for _, question in asked if isinstance(question.right, list)]
+    answers = "".join("s" if question.right else "n" for question in ending)
+    assert all(question.none for question in ending)
+    assert set(answers) == {"s", "n"} and "nn" not in answers

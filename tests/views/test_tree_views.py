@@ -11,7 +11,7 @@ from tree_tables import blanked_weather, random_table
 
 import learnkit as lk
 from learnkit import views
-from learnkit.labs.flow_lab import weight_flow
+from learnkit.labs import weight_flow
 
 
 def marked(html, name):
@@ -32,7 +32,7 @@ def test_every_step_draws_and_shows_its_node(package):
         assert str(step) in words(frame)
         assert str(getattr(step, "number", 0)) in marked(frame, "node")
     assert set(marked(frame, "node")) <= set(map(str, steps.model.nodes_))
-    assert " + 0 waiting" in words(frame)
+    assert "in leaves" in words(frame) and "waiting" not in words(frame)
 
 
 def test_nodes_keep_their_place_as_the_tree_grows():
@@ -55,7 +55,7 @@ def test_a_deep_node_is_scored_beside_its_parent():
 
 
 def test_every_node_of_a_large_tree_is_reached_by_unfolding():
-    model = lk.DecisionTree(prune=True).fit(*lk.load("primary-tumor"))
+    model = lk.DecisionTree(prune=True, min_weight=1).fit(*lk.load("primary-tumor"))
     assert model.n_nodes_ > 150 > 40 > len(marked(views.view(model), "node"))
     seen, opened, picks = set(), set(), [""]
     while picks:
@@ -130,8 +130,8 @@ def test_a_test_with_hundreds_of_branches_says_what_is_left_out():
     X = pd.DataFrame({"town": [f"t{i % 100}" for i in range(300)]})
     steps = lk.trace(lk.DecisionTree(), X, np.arange(300) % 20)
     assert "leaves out 40 branches" in words(views.view(steps.model))
-    assert "The first 30 branches" in words(views.storyboard(steps).frame(2))
-    assert "and 94 thinner bands" in words(weight_flow(steps.model, {"town": None}).draw())
+    assert "The first 40 cases and 12 branches" in words(views.storyboard(steps).frame(2))
+    assert "leaves out 40 branches" in words(weight_flow(steps.model, {"town": None}).draw())
 
 
 def test_a_single_leaf_draws_everywhere():
@@ -165,7 +165,9 @@ def test_the_flow_shows_what_a_tree_with_that_letter_predicts(letter):
     lab.click(f"letter:{letter}")
     model = lk.DecisionTree(f"rf{letter}", min_weight=3).fit(X, y)
     why = model.explain(X.iloc[0].mask(X.columns.isin(hidden)))
-    assert f"{why.prediction}, with probability {why.proba.max():.2f}" in words(lab.draw())
+    assert f"{why.prediction}, with {views.percent(why.proba.max())} of the vote" in words(
+        lab.draw()
+    )
 
 
 def test_the_flow_offers_only_letters_that_the_tree_can_use():

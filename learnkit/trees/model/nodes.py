@@ -69,6 +69,12 @@ class Node(NamedTuple):
     common: float = np.nan  # the most common value among the known cases
 
     @property
+    def question(self) -> Question:
+        """The test of a node that is known to have one."""
+        assert self.test
+        return self.test
+
+    @property
     def children(self) -> tuple[int, ...]:
         return tuple(self.branches)
 

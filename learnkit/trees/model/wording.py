@@ -22,11 +22,11 @@ if TYPE_CHECKING:
 MAIN_PATHS = 6  # an explanation gathers any more under one heading
 
 
-def heading(model: DecisionTree) -> str:
+def about(model: DecisionTree) -> str:
     """The package and size of a tree."""
     pruned = f", pruned from {model.n_grown_} nodes" if model.n_grown_ > model.n_nodes_ else ""
     size = size_text(model.n_nodes_, model.n_leaves_)
-    return f"Decision tree for {model.target_}, package {model.package_}: {size}{pruned}"
+    return f"package {model.package_}: {size}{pruned}"
 
 
 def answer(model: DecisionTree, node: Node) -> str:
@@ -38,7 +38,7 @@ def answer(model: DecisionTree, node: Node) -> str:
 
 def as_text(model: DecisionTree) -> str:
     """A line for each branch, indented by its depth."""
-    lines = [heading(model)]
+    lines = [f"Decision tree for {model.target_}, {about(model)}"]
     for number, path in walk(model.nodes_):
         node = model.nodes_[number]
         branch = path[-1][0].condition(path[-1][1]) if path else "always"
@@ -107,30 +107,29 @@ def _unknown(
     model: DecisionTree, case: pd.DataFrame, node: Node, route: Route, b: int | None
 ) -> Reason:
     """What the third letter did with an unknown at one test: it sent it down b, or halted."""
-    assert node.test
-    letter, name = model.letters_.classifying, node.test.attribute.name
+    letter, name = model.letters_.classifying, node.question.attribute.name
     because: tuple[Reason, ...] = ()
     if letter.asks_shapiro and route.value is not None:
         guessing = reasons(model.attribute_trees_[name], case.drop(columns=[name]))
         because = tuple(map(_without_label, guessing))
     did = what_it_did(letter, node, route, b)
-    text = f"{model._why_unknown(case, node.test.column)}: letter {letter.letter} {did}."
+    text = f"{model._why_unknown(case, node.question.column)}: letter {letter.letter} {did}."
     return Reason("unknown", text, because, attribute=name)
 
 
 def what_it_did(letter: Letter, node: Node, route: Route, b: int | None) -> str:
     """The route of one case in words, as far as it concerns branch b, or halting if b is None."""
-    test = node.test
-    assert test
+    test = node.question
     if b is None:
         part = f" with {amount(1 - route.spread.sum())} of the case" if route.spread.any() else ""
         return f"halts here{part} and takes this node's classes"
     if b == test.n_outcomes:
         return "takes the branch for unknowns"
     if route.spread is not None:
-        did = "finds no branch for unknowns, so it " * letter.unknown_branch
-        did += f"sends {amount(route.spread[b])} of what came here to {test.condition(b)}"
-        return did + ", as the known training cases went" * np.allclose(route.spread, node.shares)
+        did = f"sends {amount(route.spread[b])} of what came here to {test.condition(b)}"
+        if np.allclose(route.spread, node.shares):
+            did += ", as the known training cases went"
+        return f"finds no branch for unknowns, so it {did}" if letter.unknown_branch else did
     if route.value is None:
         return f"({letter.name}) follows {test.condition(b)}"
     did = f"takes the {letter.name} here,"

@@ -3,13 +3,11 @@
 from sklearn.utils.validation import check_is_fitted
 
 from learnkit.trees import DecisionTree
-from learnkit.trees.model.nodes import ROOT
 from learnkit.trees.steps import size_text
 from learnkit.views.figures.plain_svg import Figure, parse
 from learnkit.views.figures.subjects import class_chips, figure, meanings
-from learnkit.views.trees.drawing import Drawing
+from learnkit.views.trees.drawing import whole
 from learnkit.views.trees.growth import Growth
-from learnkit.views.trees.layout import Folds, Page, WholeAtlas
 
 TREE_KEY = (
     "A leaf shows its class and its training weight. A bar shows the classes at a node, and a "
@@ -20,9 +18,8 @@ TREE_KEY = (
 @figure.register
 def _tree(model: DecisionTree) -> Figure:
     check_is_fitted(model)
-    page = Page(WholeAtlas(model.nodes_, model.classes_), ROOT, Folds(), 32)
     about = f"Package {model.package_}: {size_text(model.n_nodes_, model.n_leaves_)}."
-    drawing, title = Drawing(page, model.nodes_).draw(), f"Decision tree for {model.target_}"
+    drawing, title = whole(model.nodes_, model.classes_), f"Decision tree for {model.target_}"
     return Figure(title, about, parse(drawing), class_chips(model.classes_), [TREE_KEY])
 
 
@@ -31,7 +28,7 @@ def _growth(board: Growth, at: int) -> Figure:
     drawing = parse(board.whole_tree(at))
     marks = {
         "lk-current-node": "The step is at the yellow node.",
-        "lk-waiting": "A dashed node waits for its turn.",
+        "lk-undecided": "A dashed node waits for its turn.",
         "lk-doomed": "Pruning removes what is struck out.",
     }
     key = " ".join([TREE_KEY, *meanings(marks, drawing)])

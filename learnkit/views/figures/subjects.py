@@ -1,24 +1,17 @@
 """What a figure holds, unless its subject says otherwise: the live picture's main drawing."""
 
-from collections.abc import Collection
 from functools import singledispatch
 from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
-import pandas as pd
 from markupsafe import Markup
 
-from learnkit.core.messages import quietly
 from learnkit.studies.study import Study
-from learnkit.trees import DecisionTree
 from learnkit.views.figures.plain_svg import Figure, parse, words
-from learnkit.views.kit.markup import el, join
+from learnkit.views.kit.markup import el
 from learnkit.views.kit.palette import GLYPHS, chip
-from learnkit.views.kit.pieces import value_text
 from learnkit.views.kit.registry import Storyboard, view
 from learnkit.views.studies.charts import INTERVALS
-from learnkit.views.trees.bands import Bands, Flow
-from learnkit.views.trees.flow import classifying_letters, hiding, story
 
 SMALLEST = 150 * 30  # in pixels: a smaller drawing is a part of a table
 
@@ -87,19 +80,3 @@ def _study(study: Study) -> Figure:
 def meanings(marks: dict[str, str], drawing: Element) -> list[str]:
     """The meanings of those marks that a drawing has."""
     return [meaning for name, meaning in marks.items() if _all(drawing, name)]
-
-
-def flow_figure(
-    model: DecisionTree, case: pd.DataFrame, hidden: Collection[int], letter: str
-) -> Figure:
-    """The band of one case, with the values that the tests in the drawing ask for."""
-    seen = hiding(case, hidden)
-    with quietly():  # the lab has warned of odd values once already
-        flow = Flow(model, seen, classifying_letters(model)[letter])
-    asked = sorted({test.column for number in flow.share if (test := flow.tree[number].test)})
-    values = (f"{seen.columns[a]}\xa0=\xa0{value_text(seen.iloc[0, a]).striptags()}" for a in asked)
-    notes = [f"The case: {', '.join(values)}."] if asked else []
-    notes.append("The whole case is a band of width 1. A dashed test meets an unknown value.")
-    title, caption = f"A case goes down the tree, by letter {letter}", join(story(flow)).striptags()
-    drawing = parse(Bands(flow, roomy=True).draw())
-    return Figure(title, caption, drawing, class_chips(model.classes_), notes)

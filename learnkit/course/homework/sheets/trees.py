@@ -89,7 +89,7 @@ def _branches(trace: Trace) -> Part:
     rows = []
     for step in partitions[:1]:
         for b, child in enumerate(step.node.branches):
-            node, sent = model.nodes_[child], parts.shares(step.sent[:, b], str(step))
+            node, sent = model.nodes_[child], parts.shares(step.sent(b), str(step))
             branch = Blank(step.test.condition(b), "complex", str(step))
             counts = parts.weights(node.counts, f"Add up rows {sent.answer} by class.")
             leaf = parts.NONE if node.test else str(model.classes_[node.majority])
