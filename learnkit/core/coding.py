@@ -283,7 +283,7 @@ def _code_column(
     return Attribute(name, ordered, tuple(values), testable=bool(values)), cells, column
 
 
-def _meanings(found: list[Any]) -> dict[Any, float]:
+def _meanings(found: list[Any]) -> dict[Any, float | None]:
     """What `read` would make of the cells of a column in which some text marks an unknown.
 
     Text with no such marker stays text, even if it is all digits.

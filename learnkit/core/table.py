@@ -31,6 +31,7 @@ class Attribute:
     decimal: str = field(default=".", compare=False, repr=False)
     # `positions` by fingerprint, where a saved model must tell values apart but may not name them.
     fingerprints: dict[str, int] = field(default_factory=dict, compare=False, repr=False)
+    format_1: bool = field(default=False, compare=False, repr=False)  # of the model's first file
 
     @property
     def ordered(self) -> bool:
@@ -39,8 +40,11 @@ class Attribute:
 
     @property
     def stirs_luck(self) -> bool:
-        """Whether its cell helps to seed a case's random draws. Many values may be names."""
-        return self.testable and len(self.values) <= 25
+        """Whether its cell helps to seed a case's random draws.
+
+        Many values may be names, which a file must not need. Format 1 drew by them all the same.
+        """
+        return self.testable and (len(self.values) <= 25 or self.format_1)
 
     @cached_property
     def positions(self) -> dict[Cell, int]:

@@ -3,7 +3,7 @@
 A file holds only what predicting needs: `privacy` says what that is of each column.
 """
 
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from typing import Any
 
 import numpy as np
@@ -31,8 +31,9 @@ SHARED = ("target", "classes", "class_weight", "profile", "calibration")  # each
 
 def describe(model: Any, attributes: list[Attribute] | None = None) -> Data:
     """A fitted model, as data for `plain`. A Shapiro tree is given its owner's `attributes`."""
-    pieces = [] if attributes is not None else model._pieces_to_keep()
-    attributes = privacy.attributes_to_keep(model) if attributes is None else attributes
+    pieces = []
+    if attributes is None:
+        attributes, pieces = privacy.attributes_to_keep(model), model._pieces_to_keep()
     data = {key: getattr(model, f"{key}_") for key in SHARED} | {
         "unfitted": model,
         "columns": list(map(astuple, attributes)),
@@ -60,7 +61,7 @@ def rebuild(data: Data) -> Any:
     if "pieces" in data:
         model.pieces_ = [Pieces(*parts) for parts in data["pieces"]]
     else:  # format 1
-        attributes = [as_written(attribute, model.reading_) for attribute in attributes]
+        attributes = [replace(as_written(a, model.reading_), format_1=True) for a in attributes]
     model._know_columns(tuple(attributes), data["by_name"])
     if isinstance(model, RuleModel):
         _rebuild_rules(model, data)

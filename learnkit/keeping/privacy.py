@@ -60,7 +60,7 @@ def attributes_to_keep(model: Learner) -> list[Attribute]:
         if not a.values or a.fingerprints or a.name in named:
             kept.append(a)
         elif a.name in consulted or (draws and a.stirs_luck):
-            nameless = tuple(f"hidden value {j + 1}" for j in range(len(a.values)))
+            nameless = tuple(f"hidden {a.fingerprint(str(value))}" for value in a.values)
             prints = {a.fingerprint(spelling): j for spelling, j in a.positions.items()}
             kept.append(replace(a, values=nameless, fingerprints=prints))
         else:

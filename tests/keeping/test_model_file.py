@@ -33,7 +33,7 @@ def decisive(explanation):
 def assert_loads_whole(model, cases, folder):
     again = lk.load_model(lk.save_model(model, folder / "model.json"))
     assert (type(again), str(again)) == (type(model), str(model))
-    assert (again.predict_proba(cases) == model.predict_proba(cases)).all()
+    assert again.predict_proba(cases) == pytest.approx(model.predict_proba(cases), abs=1e-12)
     assert list(map(repr, again.predict(cases))) == list(map(repr, model.predict(cases)))
     for i in range(2):
         ours, theirs = again.explain(cases.iloc[[i]]), model.explain(cases.iloc[[i]])
@@ -82,7 +82,8 @@ def test_files_of_each_format_open_and_can_be_saved_again(file):
     assert model.predict_proba(X)[:, 0] == pytest.approx(expected[file.stem].to_numpy(), abs=1e-9)
     again = lk.load_model(model_text(model).encode())
     assert str(again) == str(model)
-    assert (again.predict_proba(X) == model.predict_proba(X)).all()
+    # Fraction's weights between two thresholds are now added up beforehand.
+    assert again.predict_proba(X) == pytest.approx(model.predict_proba(X), abs=1e-12)
 
 
 def test_an_assessment_keeps_its_chances_and_its_counts():
