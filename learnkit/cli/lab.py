@@ -18,10 +18,8 @@ SETTINGS = Path(__file__).parents[1] / "course" / "jupyter"
 NOTEBOOK_FILES = "learnkit.cli.notebook_files.NotebookFiles"
 # A shell's start files may put another Python first on PATH, as conda's and pyenv's lines do.
 NO_START_FILES = {"bash": ["--norc"], "zsh": ["--no-rcs"], "fish": ["--no-config"]}
-EXAMPLES = """examples:
-  learnkit lab
-  learnkit lab my-course
-  learnkit lab -- --no-browser --port 8890
+EXAMPLES = """Options after -- go to JupyterLab:
+  learnkit lab my-course -- --no-browser --port 8890
 """
 
 
@@ -30,7 +28,6 @@ def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "lab",
         help="open the lessons in JupyterLab",
-        usage="learnkit lab [-h] [FOLDER] [-- JUPYTERLAB OPTIONS]",
         description="Copy the lessons to a folder, or update them, and start JupyterLab there.\n"
         "A file that you have changed is never replaced.",
         epilog=EXAMPLES,

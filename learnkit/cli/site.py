@@ -7,7 +7,6 @@ from typing import Any
 from learnkit.cli.terminal import say
 
 EXAMPLES = """examples:
-  learnkit site public
   learnkit site public --lessons my-course --title "Data mining, week 5"
 """
 
@@ -34,7 +33,6 @@ def run(arguments: Namespace) -> None:
     from learnkit.course.site.building import build_site
 
     lessons = arguments.lessons and Path(arguments.lessons).expanduser()
-    front = build_site(
-        Path(arguments.folder).expanduser(), lessons, arguments.title, arguments.frames, say
-    )
+    folder = Path(arguments.folder).expanduser()
+    front = build_site(folder, lessons, arguments.title, arguments.frames, say)
     say(f"Open {front} in a browser, or upload the whole folder to any web host.")

@@ -52,8 +52,7 @@ class Comparison(NamedTuple):
             marks = list(self.marks(given, wanted).values())
         else:
             return ""
-        signs = ("✓" if right else "✗" for right in marks)
-        marked = ", ".join(map("{} {}".format, map(shown, given), signs))
+        marked = ", ".join(map(_marked, given, marks))
         note = ""
         if len(given) != len(wanted):
             note = f" There are too {'few' if len(given) < len(wanted) else 'many'}."
@@ -82,6 +81,10 @@ class Comparison(NamedTuple):
         return given, wanted
 
 
+def _marked(entry: Any, is_right: bool) -> str:
+    return shown(entry) + (" ✓" if is_right else " ✗")
+
+
 def plain(value: Any) -> Any:
     """Any collection as a dict, a list or a set, and NumPy's numbers as Python's."""
     if isinstance(value, pd.DataFrame):
@@ -107,12 +110,16 @@ def shown(value: Any) -> str:
     "[[0.6667], 'no']"
     """
     if isinstance(value, pd.DataFrame):
-        return f"\n{value.to_string()}\n"
+        return f"\n{value}\n"
+    return repr(_rounded(value))
+
+
+def _rounded(value: Any) -> Any:
     value = plain(value)
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{shown(k)}: {shown(v)}" for k, v in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(shown, value)) + "]"
+        return {key: _rounded(entry) for key, entry in value.items()}
     if isinstance(value, set):
-        return "{" + shown(sorted(value, key=str))[1:-1] + "}"
-    return repr(round(value, 4) if isinstance(value, float) else value)
+        value = sorted(value, key=str)
+    if isinstance(value, list):
+        return list(map(_rounded, value))
+    return round(value, 4) if isinstance(value, float) else value

@@ -1,33 +1,24 @@
 """Checking an answer, and asking for a hint or the solution."""
 
-import sys
 from difflib import get_close_matches
 from functools import cache
-from importlib.util import module_from_spec, spec_from_file_location
-from pathlib import Path
+from importlib import import_module
+from pkgutil import iter_modules
 
 from learnkit.core.datasets import bundled
-from learnkit.core.parameters import check_number
 from learnkit.course.exercise import Question, Task
 from learnkit.course.feedback import Feedback, Listing
 
+# The files of exercises lie beside the lessons. This lets Python import them from there.
+__path__ = [str(bundled("lessons") / "exercises")]
 _ADDED: dict[str, Question | Task] = {}
 
 
 @cache
 def all_exercises() -> dict[str, Question | Task]:
-    """The exercises of every bundled lesson, by name."""
-    files = sorted((bundled("lessons") / "exercises").glob("*.py"))
-    return {exercise.name: exercise for file in files for exercise in exercises_in(file)}
-
-
-def exercises_in(file: Path) -> list[Question | Task]:
-    """Run a file, and take what it lists as EXERCISES."""
-    spec = spec_from_file_location(f"exercises.{file.stem}", file)
-    assert spec and spec.loader
-    module = sys.modules[spec.name] = module_from_spec(spec)  # `inspect` finds solutions there
-    spec.loader.exec_module(module)
-    return module.EXERCISES
+    """The exercises of every bundled lesson, by name. Each file lists its own as EXERCISES."""
+    files = [import_module(f".{file.name}", __name__) for file in iter_modules(__path__)]
+    return {exercise.name: exercise for file in files for exercise in file.EXERCISES}
 
 
 def add_exercise(*exercises: Question | Task) -> None:
@@ -69,8 +60,7 @@ def check(name: str, answer: object = ...) -> Feedback:
 def hint(name: str, number: int = 1) -> Feedback:
     """Get a hint for an exercise. A higher number gives more away."""
     hints = _find(name).hints
-    check_number("number", number, 1, whole=True)
-    number = min(number, len(hints))
+    number = min(max(number, 1), len(hints))
     more = f'hint("{name}", {number + 1})' if number < len(hints) else f'solution("{name}")'
     return Feedback(
         "hint", f"Hint {number} of {len(hints)}: {hints[number - 1]} For more, run lk.{more}."

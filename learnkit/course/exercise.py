@@ -107,9 +107,6 @@ class Task(Exercise):
     describe: Callable[..., str] = lambda *case: ", ".join(map(shown, case))
     tolerance: float = 1e-6
 
-    def right_answer(self) -> Any:
-        return self.solution
-
     def judge(self, answer: Any) -> Feedback:
         if _is_blank(answer) or _is_unwritten(answer):
             return self.unanswered()
@@ -152,8 +149,7 @@ def _is_blank(answer: Any) -> bool:
 def _is_unwritten(code: Any) -> bool:
     """Is this a function whose body does nothing, or a class that has only such methods?"""
     if inspect.isclass(code):
-        members = inspect.getmembers(code, inspect.isfunction)
-        methods = [method for _, method in members if method.__module__ == code.__module__]
+        methods = list(filter(inspect.isfunction, vars(code).values()))
         return bool(methods) and all(map(_is_unwritten, methods))
     # A cell's source is not always at hand, but its instructions are.
     return inspect.isfunction(code) and all(

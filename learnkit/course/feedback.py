@@ -2,10 +2,10 @@
 
 import inspect
 import textwrap
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
-from markupsafe import Markup
+from learnkit.views.kit.markup import el
 
 # The sign carries the meaning; the colour only repeats it.
 _LOOKS = {
@@ -23,7 +23,7 @@ class Feedback:
     status: str  # right, wrong, unanswered or hint
     message: str
     evidence: str = ""  # where a wrong answer parts from the right one
-    exercise: Any = field(default=None, compare=False)  # the Exercise that was judged
+    exercise: Any = None  # the Exercise that was judged
 
     def __bool__(self) -> bool:
         return self.status == "right"
@@ -33,13 +33,9 @@ class Feedback:
 
     def _repr_html_(self) -> str:
         sign, colour = _LOOKS[self.status]
-        evidence = Markup('<pre style="margin:6px 0 0;white-space:pre-wrap">{}</pre>')
-        return Markup(
-            '<div style="border-left:4px solid {0};padding:6px 12px;max-width:52em">'
-            '<b style="color:{0}">{1}</b> {2}{3}</div>'
-        ).format(
-            colour, sign, self.message, evidence.format(self.evidence) if self.evidence else ""
-        )
+        evidence = self.evidence and el("pre", self.evidence, style="white-space:pre-wrap")
+        style = f"border-left:4px solid {colour};padding:6px 12px;max-width:52em"
+        return el("div", el("b", sign), f" {self.message}", evidence, style=style)
 
 
 @dataclass(frozen=True)

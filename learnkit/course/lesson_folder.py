@@ -14,7 +14,6 @@ from pathlib import Path
 from learnkit.core.writing import write_whole
 
 RECORD = ".learnkit-lessons.json"
-STAMP = {"format": "learnkit lessons", "version": 1}
 # A folder with no record was filled with the lessons that this one describes.
 FIRST_RECORD = Path(__file__).with_name("first_lessons.json")
 MOST_MISSING = 3  # A folder that lacks more lessons is someone's own choice of them.
@@ -33,14 +32,14 @@ def fill(folder: Path, lessons: Path) -> Iterator[str]:
         return
     current = {file.name: digest(file) for file in sorted(lessons.glob("[!.]*.*"))}
     for name, new in current.items():
-        own, old = folder / name, handed_out.get(name)
+        own, old, content = folder / name, handed_out.get(name), (lessons / name).read_bytes()
         if not own.exists():
-            write_whole(own, (lessons / name).read_bytes())
+            write_whole(own, content)
         elif new not in (old, digest(own)):
             # The new version goes to the first place that holds no work: its own, or one beside it.
             places = (own.with_stem(own.stem + n * "_new") for n in count())
             place = next(p for p in places if not p.exists() or digest(p) in (old, new))
-            write_whole(place, (lessons / name).read_bytes())
+            write_whole(place, content)
             if place == own:
                 yield f"{name} was updated."
             else:
@@ -74,4 +73,5 @@ def _read_record(folder: Path) -> dict[str, str]:
 
 
 def _write_record(folder: Path, files: dict[str, str]) -> None:
-    write_whole(folder / RECORD, json.dumps(STAMP | {"files": files}, indent=1))
+    record = {"format": "learnkit lessons", "version": 1, "files": files}
+    write_whole(folder / RECORD, json.dumps(record))

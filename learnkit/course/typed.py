@@ -12,10 +12,12 @@ from collections.abc import Iterable
 from functools import reduce
 from operator import truediv
 from pathlib import Path
+from types import SimpleNamespace
 
 CLOSE = 0.0051  # two decimals are enough
 LONGEST = 4_000  # characters; a longer text is not read
 COUNTS = r" ?\[[^\[\]]*: [\d.]+\]"  # that a printed rule ends with
+BRACKETS = r"\(((?:[^()]|\([^()]*\))*)\)"  # and what they hold, which may have brackets too
 SIDE = "([^&;<>=]+)"  # of a comparison
 
 # For each kind of text, patterns and what replaces them, in order.
@@ -46,7 +48,7 @@ REWRITINGS = {
     },
     "word": {COUNTS: "", "^[^<>=!]+= ?|^then ": ""},  # THEN play = no  [no: 3, yes: 0]
     "list": {
-        r"^[\[{](.*)[\]}]$|^\(((?:[^()]|\([^()]*\))*)\)$": r"\1\2",  # brackets around all of it
+        rf"^[\[{{](.*)[\]}}]$|^{BRACKETS}$": r"\1\2",  # brackets around all of it
         r"(\d) ?(?:-|\.\.|to) ?(?=\d)": r"\1-",
         r"(?<=[\d)]),? and |^rows? ": ", ",
     },
@@ -63,22 +65,24 @@ REWRITINGS = {
         f"(?<![^&;]){SIDE}>(=?){SIDE}": r"\3<\2\1",  # the smaller side comes first
     },
 }
-PATTERNS = {
-    "nothing": "^(-*|none|(the )?empty.*|∅)$",
-    "sum": r"^[-+*/()\d.e ]{1,400}$",
-    "bracket": r"\(([^()]*)\)",
-    "term": r"(?<=[\d.])(?=[-+])",
-    "outside": r"(?![^(\[]*[)\]])",  # of brackets
-    "range": r"^(\d\d?)-(\d\d?)$",
-    "share": r"([^ ,;()]+) ?(?:\(((?:[^()]|\([^()]*\))*)\))?",
-    "bound": r"[\d.,/]*\d(?:e[-+]?\d+)?",
-}
+PATTERNS = SimpleNamespace(
+    nothing="^(-*|none|(the )?empty.*|∅)$",
+    sum=r"^[-+*/()\d.e ]{1,400}$",
+    bracket=r"\(([^()]*)\)",
+    term=r"(?<=[\d.])(?=[-+])",
+    outside=r"(?![^(\[]*[)\]])",  # of brackets
+    range=r"^(\d\d?)-(\d\d?)$",
+    share=f"([^ ,;()]+) ?(?:{BRACKETS})?",
+    bound=r"[\d.,/]*\d(?:e[-+]?\d+)?",
+)
 
 
 def script() -> str:
     """The same reading in JavaScript, for a page."""
-    forms = json.dumps({"rewritings": REWRITINGS, **PATTERNS})
-    return f"const FORMS = {forms};\n" + Path(__file__).with_name("typed.js").read_text("utf-8")
+    forms = json.dumps([REWRITINGS, vars(PATTERNS)])
+    return f"const [REWRITINGS, PATTERNS] = {forms};" + Path(__file__).with_name(
+        "typed.js"
+    ).read_text("utf-8")
 
 
 def tidy(value: object, kind: str = "any") -> str:
@@ -107,12 +111,12 @@ def read_number(text: str) -> float:
     [0.5, 0.5, 0.5, 0.5, nan]
     """
     text = tidy(text, "number")
-    if not re.match(PATTERNS["sum"], text):
+    if not re.match(PATTERNS.sum, text):
         return math.nan
-    if inner := re.search(PATTERNS["bracket"], text):
+    if inner := re.search(PATTERNS.bracket, text):
         return read_number(text.replace(inner[0], f" {read_number(inner[1])} "))
     try:
-        value = sum(map(_product, re.split(PATTERNS["term"], text)))
+        value = sum(map(_product, re.split(PATTERNS.term, text)))
     except (ValueError, ZeroDivisionError):
         return math.nan
     return value if math.isfinite(value) else math.nan
@@ -130,7 +134,7 @@ def read_shares(text: str) -> list[tuple[str, float]]:
     """
     return sorted(
         (name, weight)
-        for names, share in re.findall(PATTERNS["share"], tidy(text, "list"))
+        for names, share in re.findall(PATTERNS.share, tidy(text, "list"))
         if (weight := read_number(share or "1")) != 0
         for name in _range(names)
     )
@@ -144,12 +148,12 @@ def read_entries(text: str, count: int = 0) -> list[str]:
     """
     text = tidy(text, "list")
     comma = ";" if ";" in text else "," if re.search(r"[^\d. ]", text) else " "
-    entries = list(filter(None, map(str.strip, re.split(comma + PATTERNS["outside"], text))))
+    entries = list(filter(None, map(str.strip, re.split(comma + PATTERNS.outside, text))))
     return entries if len(entries) == count else [n for entry in entries for n in _range(entry)]
 
 
 def _range(text: str) -> list[str]:
-    ends = re.match(PATTERNS["range"], text)
+    ends = re.match(PATTERNS.range, text)
     numbers = range(int(ends[1]), int(ends[2]) + 1) if ends else ()
     return list(map(str, numbers)) or [text]
 
@@ -168,7 +172,7 @@ def _selector(text: str) -> str:
     """A threshold is a number, however it is written. A value is only text."""
     if "<" not in text:
         return text
-    return re.sub(PATTERNS["bound"], lambda bound: f"{read_number(bound[0]):.15g}", text)
+    return re.sub(PATTERNS.bound, lambda bound: f"{read_number(bound[0]):.15g}", text)
 
 
 def _joined(sign: str, parts: Iterable[str]) -> str:

@@ -5,9 +5,14 @@ from itertools import count
 
 import pandas as pd
 
-from learnkit.core.datasets import load
-from learnkit.course.exercise import Mistake, Question, Task
-from learnkit.rules.evaluation import laplace
+import learnkit as lk
+from learnkit import plain
+from learnkit.course import Mistake, Question, Task
+
+
+def laplace(*counts: int) -> float:
+    """The score of a rule that covers so many examples of each class, its own class first."""
+    return plain.rules.laplace(plain.rules.Rule((), 0, dict(enumerate(counts))))
 
 
 def covered(X: pd.DataFrame, selectors: dict) -> pd.Series:
@@ -18,13 +23,13 @@ def covered(X: pd.DataFrame, selectors: dict) -> pd.Series:
 
 
 def _mild_and_calm() -> tuple[int, int]:
-    X, y = load("weather-nominal")
+    X, y = lk.load("weather-nominal")
     classes = y[covered(X, {"temperature": "mild", "windy": "FALSE"})]
     return int((classes == "yes").sum()), int((classes == "no").sum())
 
 
 def _complexes() -> Iterator[tuple[pd.DataFrame, dict]]:
-    X = load("weather-nominal")[0].loc[[0, 1, 3, 5], ["outlook", "humidity", "windy"]]
+    X = lk.load("weather-nominal")[0].loc[[0, 1, 3, 5], ["outlook", "humidity", "windy"]]
     yield X, {"outlook": "sunny"}
     yield X, {"outlook": "sunny", "windy": "TRUE"}
     yield X, {"outlook": "rainy", "humidity": "high", "windy": "FALSE"}
@@ -54,7 +59,7 @@ EXERCISES = [
     ),
     Question(
         name="laplace-by-hand",
-        right=lambda: laplace(5, 6, 3),
+        right=lambda: laplace(5, 1, 0),
         form="a number between 0 and 1",
         working="(5 + 1) / (6 + 3) = 2/3. Each of the three classes gets an imaginary example.",
         hints=(
@@ -69,7 +74,7 @@ EXERCISES = [
     ),
     Question(
         name="pure-against-large",
-        right=lambda: next(n for n in count(1) if laplace(n, n, 2) > laplace(90, 100, 2)),
+        right=lambda: next(n for n in count(1) if laplace(n, 0) > laplace(90, 10)),
         form="a whole number of examples",
         working="The large rule scores 91/102 = 0.892. A pure rule of 7 scores 8/9 = 0.889, and "
         "one of 8 scores 9/10. So eight clean examples outrank ninety with a few errors: Laplace "

@@ -4,34 +4,31 @@ import numpy as np
 import pandas as pd
 
 import learnkit as lk
+from learnkit import plain
 from learnkit.core.coding import code_table
-from learnkit.course.exercise import Mistake, Question, Task
+from learnkit.course import Mistake, Question, Task
+from learnkit.plain.examples import Example, Training
 from learnkit.rules.engine.treatment import Treatment
 
 
-def treated(routine, name, row, column):
-    """A routine's treatment of a bundled set with one blank, in learning and in classifying."""
-    X, y = lk.load(name)
-    X[column] = X[column].mask(X.index == row)
-    return treat(routine, X, y, row)
-
-
-def treat(routine, X, y, row):
-    table = code_table(X, y)
-    treatment = Treatment.fit(table, routine)
-    learning = treatment.for_learning(table, treatment.selectors(table))
-    return learning, treatment.for_classifying(table.cells[[row]], ())
+def treated(routine, X, y, row, column):
+    """What a routine makes of a row with one blank: in learning, and as a new case."""
+    rows = X.to_dict("records")
+    rows[row][column] = None
+    training = Training(list(map(Example, rows, y)))
+    return [routine(e, column, training) for e in (training.examples[row], Example(rows[row]))]
 
 
 def common_fills():
-    phases = treated("common", "weather-nominal", 13, "temperature")
-    return [h.attribute.text(h.filling[0]) for _, holes in phases for h in holes.values()]
+    phases = treated(plain.rules.common, *lk.load("weather-nominal"), 13, "temperature")
+    return [filled.row["temperature"] for [filled] in phases]
 
 
 def fraction_cover():
-    (examples, _), _ = treated("fraction", "weather-nominal", 5, "outlook")
-    sunny = next(s for s in examples.language if str(s) == "outlook = sunny")
-    return examples.counts(examples.cover([sunny]))[0]
+    X, y = lk.load("weather-nominal")
+    pieces, _ = treated(plain.rules.fraction, X, y, 5, "outlook")
+    whole_days = ((X["outlook"] == "sunny") & (y == "no")).sum()
+    return whole_days + sum(piece.weight for piece in pieces if piece.row["outlook"] == "sunny")
 
 
 def rules_that_fire():
@@ -41,18 +38,17 @@ def rules_that_fire():
     return {number for number, rule in enumerate(rules.rules_, 1) if rule in fired}
 
 
-def chances_of_yes():
+def votes_for_yes():
     day = {"outlook": "rainy", "temperature": "mild", "humidity": "high", "windy": None}
     learners = [lk.CN4("fraction", ordered=ordered) for ordered in (False, True)]
     return [cn4.fit(*lk.load("weather-nominal")).explain(day).proba["yes"] for cn4 in learners]
 
 
 def hole_in_a_number():
-    blank = pd.DataFrame({"x": [10, 20, 21, None, 11, 11, 26, 30]}), list("aaaabbbb"), 3
-    fillings = [holes[0].filling[0] for _, holes in treat("common", *blank)]
-    (examples, _), _ = treat("fraction", *blank)
-    low = next(s for s in examples.language if str(s) == "x <= 15.5")
-    return [*fillings, examples.shares([low])[3]]
+    blank = pd.DataFrame({"x": [10, 20, 21, 0, 11, 11, 26, 30]}), "aaaabbbb", 3, "x"
+    fillings = [filled.row["x"] for [filled] in treated(plain.rules.common, *blank)]
+    pieces, _ = treated(plain.rules.fraction, *blank)
+    return [*fillings, sum(piece.weight for piece in pieces if piece.row["x"] <= 15.5)]
 
 
 class Even(lk.Routine):
@@ -64,6 +60,8 @@ class Even(lk.Routine):
 
 
 class OnlyInLearning(Even):
+    learn = Even.learn
+
     def classify(self, holes):
         pass
 
@@ -88,10 +86,21 @@ class OneAtRandom(Even):
         holes.fill(holes.draw(np.ones(len(holes.frequencies.values))))
 
 
-def outcomes(routine, *blank):
-    """What a routine does with one blank, in words."""
-    learn, classify = (h.outcome(0) for _, of in treated(routine, *blank) for h in of.values())
-    return {"learn": learn or "does nothing", "classify": classify or "does nothing"}
+def outcomes(routine, name, row, column):
+    """What a routine does with one blank in the real learner, in words."""
+    X, y = lk.load(name)
+    X[column] = X[column].mask(X.index == row)
+    table = code_table(X, y)
+    treatment = Treatment.fit(table, routine)
+    phases = {
+        "learn": treatment.for_learning(table, treatment.selectors(table)),
+        "classify": treatment.for_classifying(table.cells[[row]], ()),
+    }
+    return {
+        phase: holes.outcome(0) or "does nothing"
+        for phase, (_, by_column) in phases.items()
+        for holes in by_column.values()
+    }
 
 
 EXERCISES = [
@@ -158,8 +167,8 @@ EXERCISES = [
     ),
     Question(
         name="fraction-predicts",
-        right=chances_of_yes,
-        form="two probabilities in a list, the one for the unordered rules first",
+        right=votes_for_yes,
+        form="two shares of the vote in a list, the one for the unordered rules first",
         working=(
             "Unordered: rule 2 gives no 6/14 × 2 and rule 4 gives yes 8/14 × 3, so yes has "
             "24/36 = 2/3. Ordered: rule 2 takes the calm 8/14 for yes, and rule 3 takes the rest "
@@ -167,16 +176,16 @@ EXERCISES = [
         ),
         hints=(
             "The day has two pieces: 8/14 calm and 6/14 windy. Which rule covers each?",
-            "Unordered rules vote with share × counts, and a list with share × probabilities.",
+            "Unordered rules vote with weight × counts. In a list, a piece's vote is its weight.",
         ),
         mistakes=(
             Mistake(
                 [4 / 7, 4 / 7],
-                "Unordered rules do not average their probabilities. Multiply each rule's counts "
-                "by its share, add them, and divide only at the end.",
+                "Unordered rules do not vote by the weights alone. Multiply each rule's counts "
+                "by its piece's weight, add them, and divide only at the end.",
             ),
-            Mistake([3 / 5, 4 / 7], "Those are the full counts. Multiply them by the shares."),
-            Mistake([2 / 3, 1 / 2], "In a list, a piece takes its rule's probabilities only."),
+            Mistake([3 / 5, 4 / 7], "Those are the full counts. Multiply them by the weights."),
+            Mistake([2 / 3, 1 / 2], "In a list, a piece votes with its weight, not with counts."),
             Mistake([2 / 3, 1], "Rule 2 takes only the calm piece. The other goes on."),
         ),
     ),

@@ -3,7 +3,7 @@
 import pandas as pd
 
 import learnkit as lk
-from learnkit.course.exercise import Mistake, Question, Task
+from learnkit.course import Mistake, Question, Task
 
 
 def pension_score():

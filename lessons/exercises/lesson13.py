@@ -5,10 +5,7 @@ import pandas as pd
 from sklearn.impute import SimpleImputer
 from sklearn.tree import DecisionTreeClassifier
 
-from learnkit.core.coding import code_cases, code_table
-from learnkit.course.exercise import Mistake, Question, Task
-from learnkit.rules.engine.treatment import Treatment
-from learnkit.rules.routines import Neighbours
+from learnkit.course import Mistake, Question, Task
 
 
 def fill_and_mark(train, test):
@@ -37,13 +34,10 @@ def as_rows(answer, train, test):
 
 
 def beagles_filling():
-    breeds = ["beagle", "collie", "beagle", "collie", "collie", "collie"]
-    puppies = {"age": [2, 3, 4, 5, 11, 9], "breed": breeds, "kg": [2, 4, 6, 8, 15, np.nan]}
-    X = pd.DataFrame(puppies)
-    table = code_table(X, 3 * ["no"] + 3 * ["yes"])
-    case = code_cases(X.head(1).assign(age=4, kg=np.nan), table.attributes)
-    _, holes = Treatment.fit(table, Neighbours(k=3)).for_classifying(case, ())
-    return np.asarray(holes[2].filling)[0]
+    age, kg = pd.Series([2, 3, 4, 5, 11]), pd.Series([2, 4, 6, 8, 15])
+    is_collie = pd.Series([0, 1, 0, 1, 1])
+    distance = ((age - 4).abs() / 9 + is_collie) / 2
+    return kg[distance.nsmallest(3, keep="all").index].median()
 
 
 def learned_side():

@@ -32,7 +32,6 @@ def visit(page, file):
     asked = []
     page.on("request", note := lambda request: asked.append(request.url))
     page.goto(file.as_uri())
-    page.locator("body[data-ready]").wait_for()
     page.remove_listener("request", note)
     return [url for url in asked if not url.startswith(("data:", "blob:"))]
 
@@ -61,7 +60,7 @@ def test_the_bundled_course(offline_page, tmp_path):
     pages = sorted(tmp_path.glob("*.html"))
     assert [p.stem for p in pages] == [*(lesson.stem for lesson in lessons), "glossary", "index"]
     for lesson in lessons:
-        assert (tmp_path / "notebooks" / lesson.name).read_bytes() == lesson.read_bytes()
+        assert nbformat.read(tmp_path / "notebooks" / lesson.name, 4) == nbformat.read(lesson, 4)
 
     answered = 0
     for n, file in enumerate(pages):
@@ -105,7 +104,7 @@ def test_a_lecturers_own_lessons(offline_page, tmp_path, capsys):
             "[outside](../private.txt)"
         ),
         new_code_cell("import learnkit as lk\nimport my_exercises\nprint('<b>text</b>')"),
-        new_code_cell("lk.show(lk.trace(lk.CN4(), *lk.load('weather-nominal')))"),
+        new_code_cell("lk.show(lk.trace(lk.DecisionTree(), *lk.load('weather-nominal')))"),
         new_code_cell("answer = ...\nlk.check('mine', answer)"),
         new_code_cell("lk.labs.rule_builder(*lk.load('weather-nominal'))"),
     ]
@@ -120,7 +119,7 @@ def test_a_lecturers_own_lessons(offline_page, tmp_path, capsys):
     check_links(page, site)
     assert page.locator("a.card b").all_inner_texts() == ["Week <2>", "week 10"]
     page.get_by_role("link", name="week 2", exact=True).click()
-    page.locator("body[data-ready]").wait_for()
+    page.wait_for_url("**/week%202.html*")
     check_links(page, site)
     assert page.locator("math mfrac").count() == 1
     assert page.locator(".printed").inner_text() == "<b>text</b>"

@@ -2,12 +2,13 @@
 
 import json
 import re
+import runpy
 
 import pytest
 
 import learnkit as lk
 from learnkit.core.datasets import bundled
-from learnkit.course.checking import all_exercises, exercises_in
+from learnkit.course.checking import all_exercises
 from learnkit.course.exercise import Question, Task
 
 each_exercise = pytest.mark.parametrize("exercise", all_exercises().values(), ids=lambda e: e.name)
@@ -15,7 +16,9 @@ each_exercise = pytest.mark.parametrize("exercise", all_exercises().values(), id
 
 @each_exercise
 def test_the_solution_passes(exercise):
-    feedback = lk.check(exercise.name, exercise.right_answer())
+    feedback = lk.check(
+        exercise.name, exercise.solution if isinstance(exercise, Task) else exercise.right_answer()
+    )
     assert feedback, feedback
 
 
@@ -59,7 +62,7 @@ def test_a_function_with_no_return_is_wrong_and_not_unanswered(task):
 
 def test_no_two_exercises_share_a_name():
     files = (bundled("lessons") / "exercises").glob("*.py")
-    assert sum(len(exercises_in(file)) for file in files) == len(all_exercises())
+    assert sum(len(runpy.run_path(file)["EXERCISES"]) for file in files) == len(all_exercises())
 
 
 def test_the_lessons_set_each_exercise():

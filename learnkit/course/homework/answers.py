@@ -20,7 +20,7 @@ def is_right(written: str, blank: Blank) -> bool:
         return given == key
     if typed.tidy(key) in ("", "-"):
         is_empty = blank.kind != "number" and not typed.read_rules(given)  # the complex `true`
-        return is_empty or bool(re.match(typed.PATTERNS["nothing"], given))
+        return is_empty or bool(re.match(typed.PATTERNS.nothing, given))
     if blank.kind == "shares":
         return Comparison().agree(typed.read_shares(given), typed.read_shares(key))
     return Comparison().agree(given, typed.read_number(key) if blank.kind == "number" else key)

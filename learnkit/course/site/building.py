@@ -17,7 +17,6 @@ from nbconvert import TemplateExporter
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
 import learnkit as lk
-from learnkit import views
 from learnkit.core.datasets import bundled
 from learnkit.core.messages import warn
 from learnkit.core.writing import check_writable, write_whole
@@ -25,6 +24,7 @@ from learnkit.course import typed
 from learnkit.course.site import kernel
 from learnkit.course.site.lessons import Page, find_pages
 from learnkit.course.site.notebooks import imported_files, remove_tagged
+from learnkit.views import storyboard
 from learnkit.views.kit.player import embed, player_assets
 
 HERE = Path(__file__).parent
@@ -42,8 +42,8 @@ def build_site(
         # Lessons write files, and the installed ones may be read-only.
         source = lessons or shutil.copytree(bundled("lessons"), Path(scratch, "lessons"))
         site = Site(Path(source).resolve(), title, ours=lessons is None)
-        for file in (folder / page.address for page in site.pages):
-            if file.exists() and SIGNATURE not in file.read_bytes():
+        for page in site.pages:
+            if (file := folder / page.address).exists() and SIGNATURE not in file.read_bytes():
                 raise ValueError(f"{str(file)!r} was not made by learnkit. Give another folder.")
         folder.mkdir(parents=True, exist_ok=True)
         check_writable(front)
@@ -52,13 +52,14 @@ def build_site(
                 say(f"Running {page.source.name}")
                 page.run(Path(scratch), frames)
         # A page is written before its files and removed after them, because it is their record.
-        files = {page.address: site.render(page).encode() for page in site.pages} | site.files
+        pages = {page.address: site.render(page).encode() for page in site.pages}
+        files = {folder / name: content for name, content in (pages | site.files).items()}
     for file in list(built_earlier(folder)):
-        if file.relative_to(folder).as_posix() not in files:
+        if file not in files:
             file.unlink(missing_ok=True)
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        write_whole(folder / name, content)
+    for file, content in files.items():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(file, content)
     return front
 
 
@@ -109,7 +110,7 @@ class Site:
 
     def prose(self, markdown: str, attachments: Any = None) -> Markup:
         """Markdown as HTML, with its formulas drawn and its links leading into the site."""
-        renderer = Formulas(escape=False, attachments=attachments, anchor_link_text="#")
+        renderer = Formulas(escape=False, attachments=attachments)
         soup = BeautifulSoup(MarkdownWithMath(renderer).render(markdown), "html.parser")
         for tag in soup.select("a[href], img[src]"):
             link = urlsplit(str(tag[name := "href" if tag.name == "a" else "src"]))
@@ -119,7 +120,7 @@ class Site:
             if file.is_file() and file.is_relative_to(self.source):
                 pages = (page.address for page in self.pages if page.source == file)
                 # Only what a page links to is published.
-                address = next(pages, None) or self._publish(file, _public_bytes(file))
+                address = next(pages, None) or self._publish(file)
                 tag[name] = link._replace(path=quote(address)).geturl()
             else:
                 warn(f"The link to {link.path} is left out: the lessons' folder has no such file.")
@@ -130,23 +131,24 @@ class Site:
         """Publish a notebook. The files that it imports come with it, in a zip file."""
         imported = imported_files(page.notebook, self.source)
         if not imported:
-            return self._publish(page.source, _public_bytes(page.source))
+            return self._publish(page.source)
         with ZipFile(packed := BytesIO(), "w") as archive:
             for file in page.source, *imported:
                 archive.writestr(file.relative_to(self.source).as_posix(), _public_bytes(file))
         return self._publish(page.source.with_suffix(".zip"), packed.getvalue())
 
-    def _publish(self, file: Path, content: bytes) -> str:
+    def _publish(self, file: Path, content: bytes = b"") -> str:
         address = f"notebooks/{file.relative_to(self.source).as_posix()}"
-        self.files[address] = content
+        self.files[address] = content or _public_bytes(file)
         return address
 
 
 def _public_bytes(file: Path) -> bytes:
     """A file as it is, but a notebook without what its tags remove."""
-    if file.suffix == ".ipynb" and remove_tagged(notebook := Page.read(file).notebook):
-        return nbformat.writes(notebook).encode()
-    return file.read_bytes()
+    if file.suffix != ".ipynb":
+        return file.read_bytes()
+    remove_tagged(notebook := Page.read(file).notebook)
+    return nbformat.writes(notebook).encode()
 
 
 class Formulas(IPythonRenderer):
@@ -154,10 +156,10 @@ class Formulas(IPythonRenderer):
 
     def inline_math(self, body: str, display: str = "inline") -> str:
         try:
-            return str(convert(body, display=display))
+            return convert(body, display=display)
         except Exception:  # the converter's errors have no common base
             warn(f"The formula {body!r} could not be drawn, so it shows as it was typed.")
-            return str(views.el("code", body))
+            return self.codespan(body)
 
     def block_math(self, body: str) -> str:
         return self.inline_math(body, "block")
@@ -170,5 +172,4 @@ def _demonstration() -> Markup:
     """The front page's player: the weather table, with two values unknown."""
     X, y = lk.load("weather-nominal")
     X.loc[11, "outlook"] = X.loc[4, "humidity"] = None
-    steps = lk.trace(lk.CN4("fraction", ordered=True), X, y)
-    return embed(views.storyboard(steps), step=2)
+    return embed(storyboard(lk.trace(lk.CN4("fraction", ordered=True), X, y)))

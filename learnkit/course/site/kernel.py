@@ -33,8 +33,8 @@ def exercise_bundle(feedback: Feedback) -> dict[str, Any]:
     """An exercise's hints and solution and, for a short answer, all that checks it."""
     if (exercise := feedback.exercise) is None:
         return {}
-    bundle = {"status": feedback.status, "hints": list(exercise.hints)}
-    bundle["solution"] = exercise.listing()._repr_markdown_()
+    solution = exercise.listing()._repr_markdown_()
+    bundle = {"status": feedback.status, "hints": exercise.hints, "solution": solution}
     if isinstance(exercise, Question):
         replies = [(exercise.right_answer(), exercise.working), *exercise.mistakes]
         check = json.dumps([replies, exercise.tolerance, exercise.form], default=_for_json)

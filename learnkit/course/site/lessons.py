@@ -4,19 +4,20 @@ import os
 import re
 import sys
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode, ValidationError, reads, v4
 
 from learnkit.course.site.notebooks import remove_tagged, remove_unsolved
 
 CELL_SECONDS = 1_800
 PRELUDE = "import learnkit.course.site.kernel as _; _.equip(get_ipython(), {}); del _"
-RUN_ALL = re.compile(r" ?Choose \*Run ▸ Run All Cells\*[^.]*\.( Until you do[^.]*\.)?")
+RUN_ALL = re.compile(r"Choose \*Run ▸ Run All.*?\.")
 
 
 @dataclass
@@ -24,7 +25,7 @@ class Page:
     """A notebook, or a Markdown file as a notebook of one cell."""
 
     source: Path
-    notebook: nbformat.NotebookNode
+    notebook: NotebookNode
 
     @classmethod
     def read(cls, source: Path) -> "Page":
@@ -32,15 +33,13 @@ class Page:
             text = source.read_text(encoding="utf-8-sig")
             if source.suffix == ".md":
                 return cls.of(source, text)
-            return cls(source, nbformat.reads(text, as_version=4))
-        except (ValueError, AttributeError, nbformat.ValidationError) as error:
+            return cls(source, reads(text, as_version=4))
+        except (ValueError, AttributeError, ValidationError) as error:
             raise ValueError(f"{source.name} cannot be read: {error}") from None
 
     @classmethod
     def of(cls, source: Path, markdown: str) -> "Page":
-        return cls(
-            source, nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(markdown)])
-        )
+        return cls(source, v4.new_notebook(cells=[v4.new_markdown_cell(markdown)]))
 
     @property
     def address(self) -> str:
@@ -66,14 +65,13 @@ class Page:
 
     def run(self, scratch: Path, frames: int) -> None:
         """Run a lesson in its own folder, with this Python, and keep what its page shows."""
-        self.notebook.cells.insert(0, nbformat.v4.new_code_cell(PRELUDE.format(frames)))
+        self.notebook.cells.insert(0, v4.new_code_cell(PRELUDE.format(frames)))
         try:
             self._execute(scratch)
         except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
             raised = isinstance(error, CellExecutionError) and f"{error.ename}: {error.evalue}"
             raise ValueError(
-                f"{self.source.name} stopped with {raised or error}. No page was written. Run that "
-                "notebook in JupyterLab to find the cell."
+                f"{self.source.name} stopped with {raised or error}. No page was written."
             ) from None
         del self.notebook.cells[0]
         remove_unsolved(self.notebook)
@@ -105,7 +103,7 @@ def find_pages(folder: Path) -> list[Page]:
     if not any(file.suffix == ".ipynb" for file in files):
         raise ValueError(f"There is no notebook (.ipynb) in {str(folder)!r}.")
     files.sort(key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(9), file.stem.casefold()))
-    for one, other in zip(files, files[1:], strict=False):
+    for one, other in pairwise(files):
         if one.stem.casefold() == other.stem.casefold():
             raise ValueError(f"{one.name} and {other.name} would be the same page. Rename one.")
     return list(map(Page.read, files))

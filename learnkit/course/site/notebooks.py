@@ -13,22 +13,18 @@ from learnkit.course.site.kernel import EXERCISE
 CHECKED = re.compile(r"check\(\s*\S+,\s*(\w+)")
 
 
-def remove_tagged(notebook: NotebookNode) -> bool:
-    """Empty what the tags remove-cell, remove-input and so on name. Was there any such tag?"""
-    removed = False
-    for cell in notebook.cells:
-        tags = " ".join(cell.metadata.get("tags", ()))
-        if parts := set(re.findall(r"remove[-_](\w+)", tags)):
-            removed = True
-            if parts & {"cell", "input"}:
-                cell.source, cell.metadata = "", {}
-                cell.pop("attachments", None)
-            if "outputs" in cell:
-                all_go = parts & {"cell", "output"}
-                cell.outputs = [o for o in cell.outputs if not (all_go or o.get("name") in parts)]
-    notebook.cells = [cell for cell in notebook.cells if cell.source or cell.get("outputs")]
+def remove_tagged(notebook: NotebookNode) -> None:
+    """Remove what a cell's tags name: the cell, its input, its output, stdout or stderr."""
     notebook.metadata.pop("widgets", None)  # It may hold what a removed cell showed.
-    return removed
+    for cell in list(notebook.cells):
+        parts = set(re.findall(r"remove[-_](\w+)", str(cell.metadata.get("tags")).lower()))
+        if "cell" in parts:
+            notebook.cells.remove(cell)
+        if "input" in parts:
+            cell.source = ""
+            cell.pop("attachments", None)
+        if "outputs" in cell:
+            cell.outputs = [out for out in cell.outputs if not parts & {"output", out.get("name")}]
 
 
 def remove_unsolved(notebook: NotebookNode) -> None:
@@ -48,22 +44,17 @@ def remove_unsolved(notebook: NotebookNode) -> None:
 
 def imported_files(notebook: NotebookNode, folder: Path) -> list[Path]:
     """The files of a folder that its notebook imports, and those that they import."""
-    files: list[Path] = []
-
-    def follow(code: str, package: Path) -> None:
-        for module in _modules(code, folder, package):
-            for file in module.with_suffix(".py"), module / "__init__.py":
-                if file.is_file() and file not in files:
-                    files.append(file)
-                    follow(file.read_text("utf-8-sig", "replace"), file.parent)
-
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            follow(cell.source, folder)
+    files = []
+    unread = [(cell.source, folder) for cell in notebook.cells if cell.cell_type == "code"]
+    while unread:
+        for file in _modules(*unread.pop(), folder):
+            if file.is_file() and file not in files:
+                files.append(file)
+                unread.append((file.read_text("utf-8-sig", "replace"), file.parent))
     return files
 
 
-def _modules(code: str, folder: Path, package: Path) -> Iterator[Path]:
+def _modules(code: str, package: Path, folder: Path) -> Iterator[Path]:
     """Where each module that the code may import would lie, with the packages around it."""
     for node in _nodes(code):
         if isinstance(node, ast.Import | ast.ImportFrom):
@@ -71,7 +62,7 @@ def _modules(code: str, folder: Path, package: Path) -> Iterator[Path]:
                 path = [folder, package, *package.parents][getattr(node, "level", 0)]
                 for name in re.findall(r"\w+", f"{getattr(node, 'module', '') or ''}.{alias.name}"):
                     path /= name
-                    yield path
+                    yield from (Path(f"{path}.py"), path / "__init__.py")
 
 
 def _nodes(code: str) -> list[ast.AST]:

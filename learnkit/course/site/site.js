@@ -3,7 +3,7 @@
 function judge(text, [[[right, working], ...mistakes], tolerance, form]) {
   // A dict is a set of pairs.
   const partsOf = (wanted) => (wanted.map ? wanted : wanted.members ?? Object.entries(wanted));
-  const entries = (text, wanted) => readEntries(wanted.length === 2 ? text.replace(/^([^,]*):/, "$1;") : text, wanted.length);
+  const entries = (text, { length }) => readEntries(length === 2 ? text.replace(/^([^,]*):/, "$1;") : text, length);
   const sameValues = (given, parts) =>
     given.every((one) => parts.some((part) => agree(one, part))) && parts.every((part) => given.some((one) => agree(one, part)));
   const marks = (given, wanted) =>
@@ -14,12 +14,13 @@ function judge(text, [[[right, working], ...mistakes], tolerance, form]) {
     if (typeof wanted !== "object")
       return tidy(text, "word") === tidy(String(wanted)) || readRules(text) === readRules(String(wanted));
     const given = entries(text, wanted);
-    return wanted.map ? given.length === wanted.length && !marks(given, wanted).includes(false) : sameValues(given, partsOf(wanted));
+    if (!wanted.map) return sameValues(given, partsOf(wanted));
+    return given.length === wanted.length && marks(given, wanted).every(Boolean);
   }
 
   // Does the answer agree with a usual mistake wherever that is wrong?
   function contains([usual]) {
-    if (!right.map || !usual.map) return false;
+    if (!right.map || !usual.map) return;
     const shared = marks(entries(text, usual), usual);
     const wrong = marks(usual.map(String), right).flatMap((mark, at) => (mark ? [] : shared[at]));
     return wrong.length && wrong.every(Boolean);
@@ -46,6 +47,5 @@ for (const form of document.querySelectorAll("[data-check]"))
   };
 
 // What scrolls must be reachable by keyboard.
-for (const box of document.querySelectorAll("pre, .prose table, math, .scrolls, .scrolls [style*=overflow]"))
+for (const box of document.querySelectorAll("pre, .prose table, math, .scrolls, [style*=overflow]"))
   if (box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight) box.tabIndex = 0;
-document.body.dataset.ready = "";
