@@ -1,5 +1,7 @@
 """Pure functions from a step, a model or a result to HTML and SVG."""
 
+# ruff: noqa: F401
+
 from learnkit.core.arithmetic import fixed
 from learnkit.views.kit.asking import StepQuestion
 from learnkit.views.kit.axes import Axes
@@ -32,13 +34,5 @@ from learnkit.views.kit.stills import still
 
 # isort: split
 # Importing these registers their views. They come last, so they may use the names above.
-from learnkit.views import assessing, combiner, explanations, rules, studies, trees  # noqa: F401
-from learnkit.views.kit import user_table  # noqa: F401
-
-__all__ = [
-    "UNKNOWN", "Axes", "StepQuestion", "Storyboard", "badge", "chip", "class_counts", "colour",
-    "columns", "count_bar", "data_table", "disclosure", "el", "examples", "fixed", "frame_table",
-    "glyph", "heading", "join", "legend", "mark", "meter", "moving", "muted", "narration", "note",
-    "panel", "percent", "pseudocode", "scene", "short", "stack", "still", "storyboard",
-    "storyboard_of", "stylesheet", "svg", "table_row", "value_text", "view",
-]  # fmt: skip
+from learnkit.views import assessing, combiner, explanations, rules, studies, trees
+from learnkit.views.kit import user_table

@@ -1,6 +1,5 @@
 """Simple SVG axes."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -18,13 +17,10 @@ def ticks(low: float, high: float, about: int = 5) -> list[float]:
     >>> ticks(0, 9)
     [0.0, 2.0, 4.0, 6.0, 8.0]
     """
-    if high <= low:
-        return [low]
-    rough = (high - low) / about
-    power = 10.0 ** math.floor(math.log10(rough))
-    step = next(power * m for m in (1, 2, 5, 10) if power * m >= rough * 0.75)
-    first, last = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)
-    return [float(f"{n * step:.12g}") for n in range(first, last + 1)]
+    from matplotlib.ticker import MaxNLocator  # which `import learnkit` must not load
+
+    found = MaxNLocator(about + 1, steps=[1, 2, 5, 10]).tick_values(low, high)
+    return [tick for value in found if low <= (tick := float(f"{value:.12g}")) <= high]
 
 
 def padded(low: float, high: float) -> tuple[float, float]:

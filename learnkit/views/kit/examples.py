@@ -1,18 +1,20 @@
-"""The examples: a table while they are few, and a grid of marks when they are many."""
+"""The examples: a table while they are few, and a crowd of marks when they are many."""
 
+import math
 from collections.abc import Sequence
-from typing import Any
+from functools import lru_cache
 
 import numpy as np
 from markupsafe import Markup
 
-from learnkit.core.arithmetic import TOLERANCE, Floats, Ints, amount, first_max, plural
+from learnkit.core.arithmetic import TOLERANCE, Bools, Floats, Ints, amount
 from learnkit.core.table import Table
-from learnkit.views.kit.markup import el, join, short, svg
+from learnkit.views.kit.markup import el, join, svg
 from learnkit.views.kit.palette import chip, colour, outline
 from learnkit.views.kit.pieces import UNKNOWN, data_table, muted, note, table_row
 
-TABLE_ROWS = 40  # more than this, and the table gives way to the grid
+Point = tuple[float, float]
+TABLE_ROWS = 40  # more than this, and the table gives way to marks
 TABLE_COLUMNS = 30
 GRID_MARKS = 1200
 ROW_NUMBERS = 100_000  # a larger label is taken for a personal number
@@ -23,25 +25,118 @@ def examples(
     left: Floats | None = None,
     lit: Floats | None = None,
     width: int = 340,
-    filled: Floats | None = None,
     word: str = "lit",
 ) -> Markup:
-    """The examples, each faded to the share of it that is `left`, and `lit` by a share.
-
-    `filled` holds the cells after a routine filled some in. `word` says what being lit means.
-    """
+    """The examples, with the share of each that is `left` and `lit`. `word` says what lit means."""
     left = np.ones(len(table)) if left is None else left
     lit = np.zeros(len(table)) if lit is None else lit
-    if len(table) <= TABLE_ROWS:
-        return example_table(table, left, lit, filled)
-    return example_grid(table, left, lit, width, word)
+    if len(table) > TABLE_ROWS:
+        return example_grid(table, left, lit, width, word)
+    attributes, weights = table.attributes[:TABLE_COLUMNS], table.weights * left
+
+    def row(i: int) -> Markup:
+        cells = zip(attributes, table.cells[i], strict=False)
+        values = (UNKNOWN if np.isnan(cell) else a.text(cell) for a, cell in cells)
+        weight = amount(weights[i]) not in ("0", "1") and f" × {amount(weights[i])}"
+        name = join(muted(row_label(table, i)), weight)
+        return example_row(i, [name, chip(table.y[i], table.classes), *values], left[i], lit[i])
+
+    header = ["", str(table.target), *(str(a.name) for a in attributes)]
+    return el("div.lk-dense", data_table(header, map(row, range(len(table)))))
 
 
-def fading(share: float) -> float:
-    """The opacity of an example of which a share is left. A part never looks like all or none."""
-    if share < TOLERANCE:
-        return 0.2
-    return 1.0 if share > 1 - TOLERANCE else round(0.36 + 0.4 * share + 1e-9, 1)
+def example_row(i: int, cells: Sequence[object], left: float, lit: float) -> Markup:
+    """A row of a table, struck out if none of its example is left."""
+    looks = ["lk-lit"] if lit > TOLERANCE else []
+    looks += ["lk-faded", "lk-gone"] if left < TOLERANCE else []
+    return table_row(cells, cls=" ".join(looks), data_example=i, data_reveal=lit > TOLERANCE and "")
+
+
+def example_grid(
+    table: Table, left: Floats, lit: Floats, width: int = 340, word: str = "lit"
+) -> Markup:
+    """A mark for each example, in a band for each class."""
+    rows = sample(len(table))
+    crowd = Crowd(table, rows, width)
+
+    def band(r: int) -> Markup:
+        weights = table.weights * (table.y == r)
+        count = f"{amount(weights @ left)} of {amount(weights.sum())}"
+        marks = crowd.strips(np.flatnonzero(crowd.y == r), left[rows], lit[rows] > TOLERANCE)
+        return el("div", crowd.head(r, count, weights @ lit, word), marks)
+
+    return join(map(band, range(len(table.classes))), sample_note(len(table)))
+
+
+class Crowd:
+    """A mark for each of some `rows`, as large as lets them fill a square of this `width`.
+
+    A unit is a position among the rows. `signs` holds a character to write on a row's mark.
+    """
+
+    def __init__(self, table: Table, rows: Ints, width: int) -> None:
+        self.table, self.rows, self.y = table, rows, table.y[rows]
+        self.signs: dict[int, str] = {}
+        across = math.sqrt(len(rows) + 15 * len(table.classes))  # a class also has a heading
+        self.in_strip = min(max(math.ceil(across / 3), 4), 10)
+        self.pitch = width / 3 / self.in_strip
+
+    def head(self, r: int, count: str, lit: float, word: str) -> Markup:
+        """The heading of class r."""
+        found = lit > TOLERANCE and el("span.lk-marked", f"{amount(lit)} {word}")
+        return join(el("b", chip(r, self.table.classes)), muted(count), found, between="\u2002")
+
+    def strips(self, units: Ints, shares: Floats, ringed: Bools, keyed: bool = False) -> Markup:
+        """Marks in strips of a third of the width, which wrap on a narrow screen."""
+
+        def strip(start: int) -> Markup:
+            few = units[start : start + self.in_strip]
+            places = [(self.pitch * (n + 0.5), self.pitch / 2) for n in range(len(few))]
+            drawn = self.marks(few, places, self.pitch * 0.4, shares, ringed, keyed)
+            return svg(self.pitch * len(few), self.pitch, drawn, label="")
+
+        strips = map(strip, range(0, len(units), self.in_strip))
+        return el("div.lk-strips", strips, aria_hidden="true")
+
+    def marks(
+        self,
+        units: Ints,
+        places: Sequence[Point],
+        radius: float,
+        shares: Floats,
+        ringed: Bools,
+        keyed: bool,
+    ) -> Markup:
+        """A share of each unit's mark, over its shadow. A `keyed` mark flies where it goes."""
+        shadows: dict[int, str] = {}
+        rings, marks = "", []
+        for u, place in zip(units.tolist(), places, strict=True):
+            r, share = int(self.y[u]), round(float(shares[u]), 2)
+            if ringed[u]:
+                rings += outline(r, *place, radius + 1)
+            if share < 1:
+                shadows[r] = shadows.get(r, "") + outline(r, *place, radius)
+            if share > 0:
+                sign = self.signs.get(self.rows[u], "")
+                marks.append(slice_of(r, place, radius, share, sign, u if keyed else None))
+        faint = (el("path.lk-shadow", d=d, fill=colour(r)) for r, d in sorted(shadows.items()))
+        return join(faint, el("g", marks), rings and el("path.lk-ring", d=rings))
+
+
+@lru_cache(maxsize=20_000)  # most marks keep their place from frame to frame
+def slice_of(
+    r: int, place: Point, radius: float, share: float, sign: str = "", key: int | None = None
+) -> Markup:
+    """The shape of class r, filled from the left by a share. A large whole one shows its sign."""
+    whole = outline(r, *place, radius)
+    cut = share < 1 and f"clip-path:inset(0 {100 - 100 * share:.0f}% 0 0)"
+    return el(
+        "g.lk-token",
+        cut and el("path", d=whole, fill="none", stroke=colour(r)),
+        el("path", d=whole, fill=colour(r), style=cut),
+        sign and not cut and radius > 4 and el("text.lk-sign", sign, x=place[0], y=place[1] + 4),
+        data_key=key,
+    )
 
 
 def row_label(table: Table, i: int) -> str:
@@ -52,107 +147,6 @@ def row_label(table: Table, i: int) -> str:
     index = table.index
     numbered = index.dtype.kind in "iu" and not index.hasnans and index.max() < ROW_NUMBERS
     return str(index[i] if numbered else i)
-
-
-def example_cells(table: Table, i: int, filled: Floats | None = None) -> list[Any]:
-    """Example i as table cells: its row label, its values and its class."""
-    values: list[Any] = []
-    for a, attribute in enumerate(table.attributes[:TABLE_COLUMNS]):
-        if not np.isnan(table.cells[i, a]):
-            values.append(attribute.text(table.cells[i, a]))  # an identifier reads "…"
-        elif filled is None or np.isnan(filled[i, a]):
-            values.append(UNKNOWN)
-        else:
-            values.append(join(UNKNOWN, " ", el("i", attribute.text(filled[i, a]))))
-    more = ["…"] * (len(table.attributes) > TABLE_COLUMNS)
-    return _in_order(muted(row_label(table, i)), values + more, chip(table.y[i], table.classes))
-
-
-def example_header(table: Table) -> list[str]:
-    """The names above `example_cells`."""
-    names = [str(attribute.name) for attribute in table.attributes]
-    more = [f"{len(names) - TABLE_COLUMNS} more"] * (len(names) > TABLE_COLUMNS)
-    return _in_order("", names[:TABLE_COLUMNS] + more, str(table.target))
-
-
-def _in_order(label: Any, values: list[Any], truth: Any) -> list[Any]:
-    """The class comes last, unless the table is so wide that it would scroll out of sight."""
-    return [label, *values, truth] if len(values) <= 4 else [label, truth, *values]
-
-
-def example_table(table: Table, left: Floats, lit: Floats, filled: Floats | None = None) -> Markup:
-    """A row for each example. A weight that is not 1 stands beside it."""
-    weighted = np.isnan(table.cells).any() or (table.weights != 1).any()
-
-    def weight(i: int) -> Markup:
-        rest, part = (amount(table.weights[i] * share[i]) for share in (left, lit))
-        partly_lit = TOLERANCE < lit[i] < 1 - TOLERANCE and part != rest
-        return join(
-            partly_lit and el("span.lk-marked", part, title="the weight that is lit"),
-            rest not in ("0", "1") and el("span", "\xa0", rest, title="the weight that is left"),
-        )
-
-    def row(i: int) -> Markup:
-        cells = example_cells(table, i, filled) + [weight(i)] * int(weighted)
-        # Words must stay legible, so they fade less than marks do, and are struck out when gone.
-        faded = left[i] < 1 - TOLERANCE and f"opacity:{short(0.58 + 0.4 * fading(left[i]))}"
-        looks = {"lk-lit": lit[i] > TOLERANCE, "lk-faded": faded, "lk-gone": left[i] < TOLERANCE}
-        names = " ".join(name for name, holds in looks.items() if holds)
-        first_lit = lit[i] > TOLERANCE and not (lit[:i] > TOLERANCE).any()
-        return table_row(
-            cells, cls=names, style=faded, data_example=i, data_reveal=first_lit and ""
-        )
-
-    header = example_header(table) + [""] * int(weighted)
-    return el("div.lk-dense", data_table(header, map(row, range(len(table)))))
-
-
-def example_grid(
-    table: Table, left: Floats, lit: Floats, width: int = 340, word: str = "lit"
-) -> Markup:
-    """A mark for each example, in a band for each class. Many classes get a line each."""
-    shown, many = sample(len(table)), len(table.classes) > 4
-    pitch = 20 if len(shown) <= 160 else 14 if len(shown) <= 400 else 9
-    lit_weight = np.bincount(table.y, table.weights * lit, len(table.classes)).astype(float)
-
-    def band(r: int) -> Markup:
-        mine = table.y == r
-        weights, rows = table.weights[mine], shown[mine[shown]]
-        name, looks = chip(r, table.classes), (table.y[rows], left[rows], lit[rows])
-        text = muted(f"{amount(weights @ left[mine])} of {amount(weights.sum())}")
-        reveal = lit_weight[r] > 0 and r == first_max(lit_weight) and ""
-        if many:
-            drawn = marks(*looks, max(width - 175, 55), min(pitch, 11))
-            parts = el("div.lk-band-name", name, title=str(table.classes[r])), drawn, text
-            return el("div.lk-band-line", parts, data_reveal=reveal)
-        found = lit_weight[r] > 0 and el("span.lk-marked", f"{amount(lit_weight[r])} {word}")
-        head = el("div.lk-band-head", name, el("span", found, " ", text))
-        return el("div.lk-band", head, marks(*looks, width, pitch), data_reveal=reveal)
-
-    return join(map(band, range(len(table.classes))), sample_note(len(table)))
-
-
-def marks(y: Sequence[int] | Ints, left: Floats, lit: Floats, width: int, pitch: int) -> Markup:
-    """Rows of marks. Those that look alike share a path, which keeps a frame small."""
-    across, radius = max(width // pitch, 1), pitch * 0.32
-    paths: dict[tuple[int, float], list[str]] = {}
-    halos = []
-    for at, r in enumerate(y):
-        x, top = pitch * (at % across), pitch * (at // across)
-        shape = outline(r, x + pitch / 2, top + pitch / 2, radius)
-        paths.setdefault((r, fading(left[at])), []).append(shape)
-        if lit[at] > TOLERANCE:
-            halos.append(f"M{x + 0.5} {top + 0.5}h{pitch - 1}v{pitch - 1}h-{pitch - 1}z")
-    return svg(
-        across * pitch,
-        max(-(-len(y) // across), 1) * pitch,
-        el("path.lk-halo", d="".join(halos)),
-        (
-            el("path", d="".join(d), fill=colour(r), opacity=o)
-            for (r, o), d in sorted(paths.items())
-        ),
-        label=plural(len(y), "example"),
-    )
 
 
 def sample(rows: int, most: int = GRID_MARKS) -> Ints:

@@ -15,16 +15,15 @@ COLOURS = (
 )
 # Seven shapes against ten colours: no pair comes twice among seventy classes.
 GLYPHS = "●■▲◆▼✚★"
-_CORNERS = (
-    (),
-    (-0.88, -0.88, 0.88, -0.88, 0.88, 0.88, -0.88, 0.88),
-    (0, -1.05, 1.1, 0.9, -1.1, 0.9),
-    (0, -1.15, 1.15, 0, 0, 1.15, -1.15, 0),
-    (0, 1.05, 1.1, -0.9, -1.1, -0.9),
-    (-0.4, -1, 0.4, -1, 0.4, -0.4, 1, -0.4, 1, 0.4, 0.4, 0.4)
-    + (0.4, 1, -0.4, 1, -0.4, 0.4, -1, 0.4, -1, -0.4, -0.4, -0.4),
-    (0, -1.2, 0.35, -0.4, 1.15, -0.35, 0.55, 0.25, 0.75, 1.05)
-    + (0, 0.6, -0.75, 1.05, -0.55, 0.25, -1.15, -0.35, -0.35, -0.4),
+# Each shape but the disc is a few corners, as complex numbers, repeated around its centre.
+_SHAPES = (
+    (0, []),
+    (4, [0.88 + 0.88j]),
+    (3, [-1.25j]),
+    (4, [1.15]),
+    (3, [1.25j]),
+    (4, [1 - 0.4j, 1 + 0.4j, 0.4 + 0.4j]),
+    (5, [-1.25j, 0.35 - 0.48j]),
 )
 
 
@@ -51,10 +50,9 @@ def legend(classes: Sequence[Any] | Any) -> Markup:
 @lru_cache(maxsize=20_000)  # marks keep their place from frame to frame
 def outline(r: int, x: float, y: float, radius: float = 5) -> str:
     """The shape of class r around a point, as SVG path data."""
-    if corners := _CORNERS[r % len(GLYPHS)]:
-        pairs = zip(corners[::2], corners[1::2], strict=True)
-        points = (f"{short(x + dx * radius)} {short(y + dy * radius)}" for dx, dy in pairs)
-        return f"M{' '.join(points)}z"
+    turns, corners = _SHAPES[r % len(GLYPHS)]
+    if points := [radius * c * 1j ** (4 * turn / turns) for turn in range(turns) for c in corners]:
+        return f"M{' '.join(f'{short(x + p.real)} {short(y + p.imag)}' for p in points)}z"
     arc, across = f"a{short(radius)} {short(radius)} 0 1 0 ", short(2 * radius)
     return f"M{short(x - radius)} {short(y)}{arc}{across} 0{arc}-{across} 0z"
 

@@ -62,15 +62,14 @@ def standings(trace: Sequence[steps.RuleStep], pool: Pool) -> Iterator[Standing]
 def holdings(catch: Catch, pool: Pool, voting: bool) -> Markup:
     """What lies beside a rule: its examples, and then how many they are."""
     rule, taken, spared = catch.rule, catch.taken.counts, catch.spared.counts.sum()
-    wrong = np.arange(len(taken)) != rule.target
     facts = [muted(f"takes {amount(taken.sum())}")]
-    if (errors := taken[wrong].sum()) > TOLERANCE:
+    if (errors := taken.sum() - taken[rule.target]) > TOLERANCE:
         facts.append(badge(f"✗ {amount(errors)} of another class", "bad"))
     if spared > TOLERANCE:
         facts.append(badge(f"✗ covers {amount(spared)} of another class too", "bad"))
     if voting and not np.allclose(rule.tally, taken):
         facts.append(muted("· its votes: ", class_counts(rule.tally, pool.table.classes)))
-    heaps = pool.heap(catch.taken, wrong), pool.heap(catch.spared, wrong, copies=True)
+    heaps = pool.heap(catch.taken, rule.target), pool.heap(catch.spared, rule.target, keyed=False)
     return join(heaps, el("div.lk-facts", join(facts, between=" "), outweighed(rule, voting)))
 
 

@@ -4,7 +4,6 @@ from collections.abc import Collection, Hashable, Iterator, Sequence
 from functools import cache, partial
 from typing import cast
 
-import numpy as np
 from markupsafe import Markup
 
 from learnkit.core.arithmetic import amount, fixed, plural
@@ -69,15 +68,14 @@ class Covering(Storyboard):
         step, offered = self.steps[at], star.offers(self.steps, at)
         picked = next((offer for offer in offered if offer.click == pick), None)
         chosen = picked or next((offer for offer in offered if offer.best), None)
-        lit, meaning = self.pool.nothing, ""
+        lit, word = self.pool.nothing, "covered"
         if step.kind == "rule" and not picked:
-            lit, meaning = self.standings[at].catches[-1].taken, "just taken out of the pool"
+            lit, word = self.standings[at].catches[-1].taken, "just taken"
         elif chosen:
             lit = self.pool.lot(chosen.candidate.examples, chosen.candidate.path)
-            meaning = "covered by the best complex so far"
-        pool = el(
-            "div.lk-scroll.lk-side", _title("The pool of examples"), self._pool(at, lit, chosen)
-        )
+        routine = bool(self.pool.holes) and muted(f" under routine {self.model.treatment_.name}")
+        title = _title("The pool of examples", routine)
+        pool = el("div.lk-scroll.lk-side", title, self._pool(at, lit, word, chosen))
         lines = self._lines(at), chosen and step.kind != "rule" and self._forming(at, chosen)
         rules = el("div.lk-catches", _title("The rules, and the examples that each took"), lines)
         working = chosen and star.working(chosen)
@@ -86,14 +84,14 @@ class Covering(Storyboard):
             "Star": chosen and star.candidate_table(offered, chosen),
             "Algorithm": algorithm(self.model, step),
         }
-        foot = working if picked else self._key(meaning)
+        foot = working if picked else self._key(step)
         return scene(el("div.lk-covering", pool, rules), foot=foot, details=details)
 
-    def _pool(self, at: int, lit: Lot, chosen: star.Offer | None = None) -> Markup:
+    def _pool(self, at: int, lit: Lot, word: str = "", chosen: star.Offer | None = None) -> Markup:
         step, (catches, left) = self.steps[at], self.standings[at]
         searching = step.target is not None and step.kind != "prune"
         playing = self.pool.lot(step.examples) if searching else left
-        parts = [self.pool.draw(left, playing, lit, step.target, bare=bool(self.scatter))]
+        parts = [self.pool.draw(left, playing, lit, word, step.target, bare=bool(self.scatter))]
         if self.scatter:
             rules = [catch.rule for catch in catches if catch.rule.selectors]
             plot = self.scatter.draw(rules, chosen and chosen.candidate, left, lit)
@@ -105,9 +103,8 @@ class Covering(Storyboard):
         """The examples that the routine dropped, and then each rule with its own."""
         step, catches = self.steps[at], self.standings[at].catches
         if (dropped := self.pool.dropped).counts.any():
-            words = f"{plural(dropped.counts.sum(), 'example')} with an unknown: dropped"
-            heap = self.pool.heap(dropped, np.zeros(len(dropped.counts), bool))
-            yield line(None, muted(words), heap, data_key="dropped")
+            words = f"Dropped before the first rule: {plural(dropped.counts.sum(), 'example')}"
+            yield line(None, muted(words), self.pool.heap(dropped, None), data_key="dropped")
         if not catches and step.kind in ("prepare", "class"):
             yield note("None yet. Each rule will take the examples that it covers out of the pool.")
         if len(catches) > LATEST_RULES:
@@ -131,12 +128,14 @@ class Covering(Storyboard):
         beam = star.beam(star.offers(self.steps, at), chosen)
         return line(number, words, beam, cls="lk-forming", data_key="forming", data_reveal="")
 
-    def _key(self, meaning: str) -> Markup:
+    def _key(self, step: steps.RuleStep) -> Markup:
+        """What the words of the beam mean or, outside a search, the signs on the examples."""
+        if step.kind == "level":
+            return star.KEY
         signs = sorted(set(self.pool.signs.values()))
-        keys = [el("span", el("span.lk-unknown", sign), " ", SIGNS[sign]) for sign in signs]
-        lit = meaning and el("span", el("span.lk-marked", "yellow" if self.pool.small else "ringed"), " ", meaning)
-        return el("div.lk-legend", lit, keys)
+        keys = (el("span", el("span.lk-unknown", sign), " ", SIGNS[sign]) for sign in signs)
+        return el("div.lk-legend", keys)
 
 
-def _title(words: str) -> Markup:
+def _title(*words: object) -> Markup:
     return el("div.lk-panel-title", words)

@@ -9,9 +9,10 @@ from learnkit.core.table import Table, counts_text
 from learnkit.rules.rule import UNKNOWN, Rule, Selector
 from learnkit.rules.steps import Candidate
 from learnkit.views.kit.axes import Axes, padded, ticks
+from learnkit.views.kit.examples import Point
 from learnkit.views.kit.markup import el
 from learnkit.views.kit.palette import colour
-from learnkit.views.rules.pool import Lot, Point, Pool
+from learnkit.views.rules.pool import Lot, Pool
 
 MOST_BOXES, MOST_NUMBERS = 100, 12
 GUTTER = 0.09  # the share of an axis that is set aside for unknown values
@@ -19,7 +20,8 @@ GUTTER = 0.09  # the share of an axis that is set aside for unknown values
 
 def plotted_columns(table: Table, axes: Sequence[Hashable] | None) -> list[int]:
     """The two columns asked for, else the only two numeric ones, else none."""
-    numeric = {a.name: c for c, a in enumerate(table.attributes) if a.numeric and not a.ordered}
+    testable = ((c, a) for c, a in enumerate(table.attributes) if a.testable)
+    numeric = {a.name: c for c, a in testable if a.numeric and not a.ordered}
     if axes is None:
         return list(numeric.values()) if len(numeric) == 2 else []
     if isinstance(axes, str) or len(set(axes)) != 2 or not set(axes) <= set(numeric):
@@ -84,5 +86,6 @@ class Scatter:
             boxes.append(self._box(chosen.selectors, chosen.target, "lk-current")[0])
         reading.append(f"Points left: {counts_text(left.counts, self.pool.table.classes)}")
         radius = 6 if len(self.points) <= 60 else 3.4
-        marks = self.pool.marks(np.arange(len(self.points)), self.points, radius, left, lit)
+        units, ringed = np.arange(len(self.points)), lit.shares > self.pool.least
+        marks = self.pool.marks(units, self.points, radius, left.shares, ringed, keyed=True)
         return self.axes.draw(el("g", boxes), marks, reading=reading)

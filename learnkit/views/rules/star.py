@@ -17,6 +17,10 @@ from learnkit.views.rules.rule_tables import complex_html, cover
 
 Path = tuple[Selector, ...]
 FATES = {"star": "stays", "hopeless": "no hope", "outranked": "outranked", "": ""}
+KEY = join(
+    [el("b", "stays"), ": may still beat the best. "],
+    [el("b", "no hope"), ": cannot, even if it lost its errors."],
+)
 
 
 class Offer(NamedTuple):
