@@ -27,8 +27,33 @@
   for (const body of all(".lk-panel > .lk-scroll:not(.lk-panel-foot)"))
     if (body.clientHeight < Math.min(body.scrollHeight - 2, 36))
       faults.add(`the panel ${words(body.previousSibling)} has only ${body.clientHeight} px`);
-  for (const part of all(".lk-focus, .lk-focus > .lk-panel-foot, .lk-stepper .lk-narration"))
-    if (!within(box(part), box(part.closest(".lk-stage")))) faults.add(`${words(part)} is out of view`);
+
+  // How much of an element's height is seen, within all that clips it and below the narration.
+  function seen(element) {
+    let { top, bottom } = box(element);
+    for (let above = element.parentElement; above !== host.parentElement; above = above.parentElement) {
+      const { overflowY, display } = getComputedStyle(above);
+      if (overflowY === "visible" || display === "contents") continue;
+      [top, bottom] = [Math.max(top, box(above).top), Math.min(bottom, box(above).bottom)];
+    }
+    const sentence = element.closest(".lk-stage").querySelector(".lk-narration");
+    if (sentence?.compareDocumentPosition(element) === Node.DOCUMENT_POSITION_FOLLOWING) top = Math.max(top, box(sentence).bottom);
+    return Math.max(Math.min(bottom, view.bottom) - Math.max(top, view.top), 0);
+  }
+  for (const part of all(".lk-narration, .lk-scene-foot, .lk-detail, .lk-reply"))
+    if (seen(part) < Math.min(box(part).height - 3, 60)) faults.add(`${words(part)} is out of view`);
+  for (const part of all(".lk-focus"))
+    if (seen(part) < Math.min(box(part).height - 3, 60)) faults.add(`the answer ${words(part)} is out of view`);
+
+  const mains = all("[data-main]");
+  if (mains.length !== 1) faults.add(`${mains.length} drawings carry data-main`);
+  for (const main of mains) {
+    if (seen(main) < box(main).height - 3 || seen(main) < Math.min(main.scrollHeight - 3, 80))
+      faults.add(`only ${Math.round(seen(main))} px of the drawing's ${Math.round(box(main).height)} are in view`);
+    const changed = all("[data-main] [data-reveal]");
+    if (changed.length && !changed.some((part) => seen(part) >= Math.min(box(part).height - 3, 40)))
+      faults.add(`what changed is out of view: ${words(changed[0])}`);
+  }
 
   const small = new Map(), texts = document.createTreeWalker(host, NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) {

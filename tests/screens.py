@@ -21,7 +21,7 @@ class Screen(NamedTuple):
 
 SCREENS = {
     "laptop": Screen(1366, 660, 11),
-    "zoomed": Screen(911, 512, 11, small=True),
+    "zoomed": Screen(911, 440, 11, small=True),
     "phone": Screen(390, 700, 11, small=True),  # for saved pages
     "projector": Screen(1280, 720, 16, full=True),
     "large projector": Screen(1920, 1080, 16, full=True),
@@ -29,10 +29,10 @@ SCREENS = {
 IN_JUPYTER = [name for name in SCREENS if name != "phone"]
 MEASURE = (Path(__file__).parent / "screen_faults.js").read_text(encoding="utf-8")
 # The picture is at rest once its box is the same in several frames and nothing is animated.
-AT_REST = """async (host) => {
+AT_REST = """async (host, scroll) => {
     for (let same = 0, before; same < 4; ) {
         await new Promise(requestAnimationFrame);
-        if (!document.fullscreenElement) host.scrollIntoView({block: "center"});
+        if (scroll) host.scrollIntoView({block: "start"});
         const now = JSON.stringify(host.getBoundingClientRect());
         const moving = host.getAnimations({subtree: true}).some((a) => a instanceof CSSTransition);
         [same, before] = [now === before && !moving ? same + 1 : 0, now];
@@ -47,7 +47,7 @@ def on_screen(output, name):
     window = page.viewport_size
     page.set_viewport_size({"width": screen.width, "height": screen.height})
     try:
-        host.evaluate(AT_REST)
+        host.evaluate(AT_REST, True)
         if screen.full:
             host.get_by_role("button", name="full screen").first.click()
             page.wait_for_function("document.fullscreenElement")
@@ -59,7 +59,10 @@ def on_screen(output, name):
 
 
 def measure(host, name):
-    """What breaks the promise for this screen, in words, as the interactive now stands on it."""
+    """What breaks the promise for this screen, in words, as the interactive now stands on it.
+
+    Nothing is scrolled first, so a step or a click that moves the page is found.
+    """
     host.evaluate(AT_REST)
     return host.evaluate(MEASURE, SCREENS[name]._asdict())
 
