@@ -31,7 +31,7 @@ def pictures(make, rows):
         "covering": frames(rules, "candidate:1"),
         "rules": views.view(rules.model),
         "explanation": views.view(rules.model.explain(row)),
-        "folds": frames(meta, "cell:0:0"),
+        "folds": frames(meta, "example:0"),
         "combiner": views.view(meta.model),
         "chain": views.view(meta.model.explain(row)),
     }

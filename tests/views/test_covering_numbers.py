@@ -9,7 +9,7 @@ from collections import Counter
 from itertools import count
 
 import pytest
-from picture_reading import panel, soup, words
+from picture_reading import soup, words
 from random_tables import random_table
 
 import learnkit as lk
@@ -71,18 +71,24 @@ def covered_by(row):
     return counts_of(row.find(class_="lk-bar")["title"])
 
 
-def table_of(page, whole):
-    """The weight of each class that the table of examples shows as left, and as lit."""
-    left, lit = Counter(), Counter()
-    for row in page.find_all("tr", attrs={"data-example": True}):
-        label, looks = words(row.find(class_="lk-chip"))[-1], row.get("class", [])
-        rest = row.find(title="the weight that is left")
-        rest = float(words(rest)) if rest else 0 if "lk-gone" in looks else 1
-        part = row.find(class_="lk-marked")
-        left[label] += rest
-        if "lk-lit" in looks:
-            lit[label] += float(words(part)) if part else rest or whole[int(row["data-example"])]
-    return left, lit
+def read_token(token):
+    """The example that a token names, its share of it, and its weight."""
+    share, i, times = re.match(r"(?:(\S+) of )?#(\d+)(?: × ([\d.]+))?", words(token)).groups()
+    return int(i), eval(share or "1"), eval(share or "1") * float(times or 1)
+
+
+def weigh(tokens, labels):
+    weights = Counter()
+    for i, _, weight in map(read_token, tokens):
+        weights[labels[i]] += weight
+    return weights
+
+
+def headings(page, pattern):
+    """What the pool's heading of each class gives for a pattern such as "# to cover"."""
+    heads = (words(td) for td in page.select(".lk-pool td[colspan]:has(> b)"))
+    matches = {head[2]: re.search(pattern.replace("#", f"({NUMBER})"), head) for head in heads}
+    return Counter({label: float(match[1]) for label, match in matches.items() if match})
 
 
 def same(counts, expected):
@@ -108,12 +114,7 @@ def check_bits(text, complex_, hits, cover, share):
 def check_search(page, trace, step, left, lit):
     rows, text = page.find(class_="lk-star").tbody("tr"), words(page.find(class_="lk-working"))
     picked, model = page.find(class_="lk-picked"), trace.model
-    counts, label = covered_by(picked), None
-    if chip := picked.td.find(class_="lk-chip"):
-        label = words(chip)[-1]
-    elif step.kind == "rule":
-        label = step.rule.label
-    label = label or model.classes_[step.target]
+    counts, label = covered_by(picked), words(picked.td.find(class_="lk-chip"))[-1]
     hits, cover, R = counts[label], counts.total(), len(model.classes_)
     score = float(words(picked("td")[2]))
     arithmetic = words(page.find(class_="lk-working").b)
@@ -138,11 +139,18 @@ def check_search(page, trace, step, left, lit):
     if step.kind == "level":
         scores = [float(words(row("td")[2])) for row in rows]
         tags = [words(row("td")[3]) for row in rows]
-        [best] = numbers("best so far: #", words(page))
-        assert scores == sorted(scores, reverse=True)
-        assert all(s == best for s, tag in zip(scores, tags, strict=True) if "best" in tag)
-        staying = re.search(r"(\d+) could still do better", str(step))
+        [best] = numbers(r"best so far: .*?score #\)", words(page.find(class_="lk-forming")))
+        level = [s for s, tag in zip(scores, tags, strict=True) if tag != "best"]
+        assert level == sorted(level, reverse=True)
+        assert [s for s, tag in zip(scores, tags, strict=True) if "best" in tag] == [best]
+        staying = re.search(r"the star keeps (\d+)", str(step))
         assert sum("stays" in tag for tag in tags) == (int(staying[1]) if staying else 0)
+        buds = {bud["data-click"]: words(bud) for bud in page.select(".lk-bud[data-click]")}
+        for row, score, tag in zip(rows, scores, tags, strict=True):
+            if tag != "outranked":  # the tree shows the same candidates as the table
+                fate = "best" if "best" in tag else tag
+                assert buds.pop(row["data-click"]).endswith(f"{score:.3f} {fate}")
+        assert not buds
 
 
 def check_lengths(page, step, n, R):
@@ -151,48 +159,55 @@ def check_lengths(page, step, n, R):
     for e, bits, price, total in shown:
         named = sum(k * math.log2(n / k) for k in (e, n - e) if k) + e * math.log2(max(R - 1, 1))
         assert (bits, total) == pytest.approx((named, bits + price), abs=0.11)
-    [chosen] = [line for line, row in zip(shown, rows, strict=True) if "shortest" in words(row)]
+    [chosen] = [line for line, row in zip(shown, rows, strict=True) if row.get("class")]
     assert chosen[3] == min(line[3] for line in shown)
     if "Pruning" in str(step):
         said = numbers("errors from # to # and saves # bits", str(step))
         assert said == pytest.approx([shown[-1][0], chosen[0], shown[-1][3] - chosen[3]], abs=0.11)
 
 
-def check_tally(page, ordered, removed):
-    listed = [row for row in panel(page, "Rules").select("tr") if "IF" in words(row)]
-    assert all(row["data-click"].startswith("step:") for row in listed)
-    covered = sum(map(covered_by, listed), Counter()) if ordered else removed
-    for row in panel(page, "Covering so far").select("tbody tr"):
-        label, rules, share = (words(td) for td in row("td"))
-        assert int(rules) == sum(words(r.find(class_="lk-chip")) == label for r in listed)
-        assert float(share.split()[0]) == near(covered[label[-1]])
+def check_heaps(page, labels):
+    """Every example is somewhere, once, and each rule's numbers are those of its tokens."""
+    shares = Counter()
+    for i, share, _ in map(read_token, page.select("span.lk-token[data-key]")):
+        shares[i] += share
+    assert [shares[i] for i in range(len(labels))] == near([1] * len(labels))
+    for line in page.select(".lk-catch:has(.lk-facts)"):
+        facts, label = words(line.find(class_="lk-facts")), line.div.div.find(class_="lk-chip")
+        taken = weigh(line.select(".lk-token[data-key]"), labels)
+        assert numbers("takes #", facts) == near([taken.total()])
+        wrong = weigh(line.select("span.lk-token.lk-bad"), labels)
+        assert sum(map(float, re.findall(rf"({NUMBER}) of another", facts))) == near(wrong.total())
+        if label:  # a rule that is struck out has none
+            assert wrong[words(label)[-1]] == 0
+            assert set(taken) <= {words(label)[-1], *wrong}
 
 
 @each_learner
 def test_each_number_follows_from_those_beside_it(options):
     seen = Counter()
     trace = trace_of(options)
-    board, model, removed = views.storyboard(trace), trace.model, Counter()
+    board, model = views.storyboard(trace), trace.model
+    labels = trace.table.classes[trace.table.y]
     for at, step in enumerate(trace):
         candidates = len(getattr(step, "candidates", ()))
         page = soup(board.frame(at, f"candidate:{at % candidates}" if candidates else ""))
-        left, lit = table_of(page, trace.table.weights)
-        if aside := re.search(rf"(?:([xyz]): )?({NUMBER}) left to cover", words(page)):
-            assert float(aside[2]) == near(left[aside[1]] if aside[1] else left.total())
+        check_heaps(page, labels)
+        in_pool = weigh(page.select(".lk-pool span.lk-token"), labels)
+        left, playing = headings(page, "# to cover"), headings(page, "# to (?:cover|avoid)")
+        assert all(count == near(in_pool[label]) for label, count in left.items())
         if page.find(class_="lk-working"):
-            check_search(page, trace, step, left, lit)
+            check_search(page, trace, step, playing, headings(page, "# covered"))
         if step.kind == "rule":
             gone, rest = numbers("removes # example.* leaves #", str(step))
-            assert rest == float(aside[2])
-            if model.routine != "fraction":  # the table shows no weight for a spent piece
-                assert lit.total() == near(gone)
-            removed[step.rule.label] += gone
+            taken = weigh(page.select(".lk-catch.lk-lit .lk-token[data-key]"), labels)
+            assert same(headings(page, "# just taken"), taken)
+            assert [gone, rest] == near([taken.total(), left.total()])
         elif step.kind == "prune":
-            check_lengths(page, step, left.total(), len(model.classes_))
-        elif "Covering so far" in words(page):
-            check_tally(page, model.ordered_, removed)
+            check_lengths(page, step, step.examples.class_counts.sum(), len(model.classes_))
         seen[type(step).__name__] += 1
     assert seen["RuleAdded"] > 1 and (seen["RuleCut"] or not model.prune)
+    assert not in_pool
 
 
 @each_learner
@@ -207,13 +222,14 @@ def test_the_right_answers_are_the_learners_decisions(options):
         assert not re.search('lk-current|<tr class="[^"]*lk-lit', question.draw())
         if step.kind == "rule":
             lost = step.before.shares() - step.examples.shares() > 1e-9
-            assert question.right == [n for n, row in enumerate(names) if lost[int(row)]]
+            rows = [int(name.removeprefix("#")) for name in names]
+            assert {rows[n] for n in question.right} == {i for i in rows if lost[i]}
         elif step.kind == "prune":
             totals = [float(cells[2]) + float(cells[3]) for cells in question.choices]
             assert totals[question.right] <= min(totals) + 0.11
             what = names[question.right].removeprefix("drop ")
             assert str(step).startswith("Pruning " + what.replace("the whole rule", "rule"))
-        elif step.improved:
+        elif "scores highest" in question.prompt:
             assert names[question.right] == str(step.best) and names == sorted(names)
             best = [c for c in step.candidates if abs(c.score - step.best.score) < 1e-9]
             accepted = {names[n] for n in [question.right, *question.tied]}
@@ -231,4 +247,4 @@ def test_a_tie_is_accepted_and_the_learners_choice_is_named():
     board = views.storyboard(trace)
     question = board.question(board.asks()[0])
     chosen = [question.choices[n][0].striptags() for n in (question.right, *question.tied)]
-    assert chosen == ["outlook = sunny", "sky = sunny"]
+    assert [name.split(" → ")[0] for name in chosen] == ["outlook = sunny", "sky = sunny"]

@@ -1,9 +1,9 @@
-import re
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pytest
-from picture_reading import panel, soup, words
+from picture_reading import soup, words
 
 import learnkit as lk
 from learnkit import views
@@ -20,7 +20,7 @@ def rows(page, selector):
 
 def test_the_best_candidate_is_lit_with_the_worked_numbers():
     page = soup(BOARD.frame(OVERCAST))
-    assert words(page.select_one(".lk-picked td")) == "outlook = overcast"
+    assert words(page.select_one(".lk-picked td")) == "outlook = overcast → ■ yes"
     assert rows(page, ".lk-lit") == list(np.flatnonzero(X.outlook == "overcast"))
     assert "(4 + 1) / (4 + 2) = 0.833" in words(page.select_one(".lk-working"))
     assert "while the star" in words(page.select_one(".lk-line.lk-lit"))
@@ -28,42 +28,83 @@ def test_the_best_candidate_is_lit_with_the_worked_numbers():
 
 def test_a_clicked_candidate_lights_its_examples_and_says_why_it_lost():
     page = soup(BOARD.frame(OVERCAST, "candidate:1"))
-    assert words(page.select_one(".lk-picked td")) == "humidity = normal"
+    assert words(page.select_one(".lk-picked td")) == "humidity = normal → ■ yes"
     assert rows(page, ".lk-lit") == list(np.flatnonzero(X.humidity == "normal"))
     assert "(6 + 1) / (7 + 2) = 0.778" in words(page) and "scores less" in words(page)
 
 
-def test_covered_examples_fade_where_they_stand_and_the_list_grows():
+def heaps(page):
+    """The words of the tokens beside each rule."""
+    return [list(map(words, line.select("span.lk-token"))) for line in page.select(".lk-catch")]
+
+
+def test_it_opens_on_whole_rules_and_their_examples_leave_the_pool_under_the_same_keys():
+    assert lk.show(TRACE).big
     first, second = BOARD.stops()[:2]
-    page = soup(BOARD.frame(first))
-    assert rows(page, "") == list(range(14))
-    assert rows(page, "[style]") == list(np.flatnonzero((X.outlook == "sunny") & (y == "no")))
-    listed = panel(soup(BOARD.frame(second)), "Rules").select("tr")
-    assert [row["data-click"] for row in listed] == [f"step:{first}", f"step:{second}"]
+    before, page = soup(BOARD.frame(0)), soup(BOARD.frame(first))
+    assert sorted(rows(page, "")) == list(range(14))
+    assert rows(page, ".lk-gone") == [0, 1, 7]
+    assert heaps(page) == [["#0", "#1", "#7"]]
+    for token in page.select(".lk-catch span.lk-token"):
+        (was,) = before.select(f'.lk-pool .lk-token[data-key="{token["data-key"]}"]')
+        assert words(was) == words(token)
+    listed = soup(BOARD.frame(second)).select(".lk-catch")
+    assert [line["data-click"] for line in listed] == [f"step:{first}", f"step:{second}"]
 
 
-def test_a_partly_covered_example_fades_in_part():
-    blanked = X.copy()
-    blanked.loc[11, "outlook"] = None
-    trace = lk.trace(lk.CN4(routine="fraction"), blanked, y)
-    at = next(at for at, s in enumerate(trace) if str(s).count("IF outlook = overcast THEN"))
-    page = soup(views.storyboard(trace).frame(at))
-    part, whole = (page.select_one(f'[data-example="{i}"]') for i in (11, 2))
-    assert float(whole["style"][8:]) < float(part["style"][8:]) < 1
-    assert words(part.select("td")[-1]) == "0.375 0.625"  # 3/8 went with overcast
+def test_covered_examples_stay_covered_to_the_last_step():
+    page = soup(BOARD.frame(len(BOARD) - 1))
+    assert sorted(rows(page, ".lk-gone")) == list(range(14))
+    assert sum(map(len, heaps(page))) == 14
 
 
-def test_a_filled_cell_shows_its_filling():
-    blanked = X.copy()
-    blanked.loc[11, "outlook"] = None
-    page = soup(views.view(lk.trace(lk.CN4(routine="common"), blanked, y)))
-    assert words(page.select('[data-example="11"] td')[1]) == "? overcast"
+def blanked(routine):
+    holed = X.assign(outlook=X.outlook.mask(X.index == 11))
+    return views.storyboard(lk.trace(lk.CN4(routine, ordered=True), holed, y))
 
 
-def test_past_forty_rows_each_example_is_one_mark():
-    page = soup(views.view(lk.trace(lk.CN4(), *lk.load("labor"))))
-    assert not page.select("[data-example]")
-    assert sum(path["d"].count("M") for path in page.select(".lk-band path[fill]")) == 57
+def test_fraction_cuts_an_example_says_why_and_moves_only_the_covered_piece():
+    board = blanked("fraction")
+    page = soup(board.frame(board.stops()[1]))
+    assert "8 known values in its class (overcast: 3, rainy: 3, sunny: 2)" in words(page)
+    assert heaps(page)[1] == ["#2", "#6", "3/8 of #11"]
+    left = page.select('[data-example="11"]:not(.lk-gone)')
+    assert [[words(td) for td in row("td")[:2]] for row in left] == [
+        ["3/8 of #11", "? → rainy"],
+        ["1/4 of #11", "? → sunny"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("routine", "token", "cell"),
+    [
+        ("ignore", "#11", "?"),
+        ("missing", "#11?", "?"),
+        ("common", "#11=", "? = overcast"),
+        ("fraction", "3/8 of #11", "? → overcast"),
+        ("random", "#11~", "? ~ rainy"),
+        ("anyvalue", "#11*", "? any"),
+    ],
+)
+def test_each_routine_has_its_own_look(routine, token, cell):
+    page = soup(blanked(routine).frame(0))
+    assert [words(td) for td in page.select('[data-example="11"] td')[:2]] == [token, cell]
+    assert heaps(page) == ([["#11×"]] if routine == "ignore" else [])
+
+
+@pytest.mark.parametrize("name", ["labor", "horse-colic", "soybean"])
+def test_past_forty_rows_each_example_is_one_mark_beside_the_first_rule_that_covers_it(name):
+    X, y = lk.load(name)
+    board = views.storyboard(lk.trace(lk.CN4(ordered=True, star_size=1), X, y))
+    assert len(soup(board.frame(0)).select(".lk-pool .lk-token")) == len(X)
+    lines, left = soup(board.frame(len(board) - 1)).select(".lk-catch"), np.ones(len(X), bool)
+    for line, rule in zip(lines, [*board.model.rules_, board.model.default_rule_], strict=True):
+        taken = left & (np.asarray(rule.covers(X)) == 1)
+        keys = sorted(int(mark["data-key"]) for mark in line.select(".lk-token"))
+        assert keys == list(np.flatnonzero(taken))
+        rings = "".join(ring["d"] for ring in line.select(".lk-ring"))
+        assert rings.count("M") == (y[taken] != rule.label).sum()
+        left &= ~taken
 
 
 def test_a_box_holds_exactly_the_points_that_its_rule_covers():
@@ -82,8 +123,8 @@ def test_a_box_holds_exactly_the_points_that_its_rule_covers():
 def test_axes_must_be_two_numeric_attributes():
     trace = lk.trace(lk.CN4(max_length=1), *lk.load("new-thyroid"))
     first, second = trace.table.X.columns[:2]
-    assert "Rules as boxes" not in views.view(trace)
-    assert "Rules as boxes" in views.storyboard(trace, axes=(first, second)).frame(0)
+    assert "lk-axis" not in views.view(trace)
+    assert "lk-axis" in views.storyboard(trace, axes=(first, second)).frame(0)
     with pytest.raises(ValueError, match=f"two numeric attributes.*{second}"):
         lk.show(trace, axes=(first, "nothing"))
 
@@ -108,15 +149,15 @@ def test_every_step_has_its_narration_and_a_lit_line_and_the_last_has_the_model(
     for at, step in enumerate(trace):
         html = board.frame(at)
         assert views.join(str(step)) in html and "lk-line lk-lit" in html
-    assert len(panel(soup(html), "Rules").select("tr")) == len(trace.model.rules_) + 1
+    assert len(soup(html).select(".lk-catch[data-click]")) == len(trace.model.rules_) + 1
 
 
 def test_among_many_examples_the_scatter_plot_takes_the_place_of_the_grid():
     X, y = lk.load("new-thyroid")
     board = views.storyboard(lk.trace(lk.CN4(max_length=1), X.iloc[:, :2], y))
     html = board.frame(len(board) - 1)
-    assert html.index("Rules as boxes") < html.index("Covering so far") and "lk-band" not in html
-    assert "dashed" not in html and "counted on all the examples" in html
+    assert soup(html).select(".lk-pool .lk-axis") and not soup(html).select(".lk-pool .lk-strips")
+    assert "dasharray" not in html and "its votes" in html
     assert f"Box 1: {views.join(board.model.rules_[0].text)}" in html  # for a screen reader
 
 
@@ -130,22 +171,60 @@ def penguins():
 def test_only_the_examples_that_a_rule_removes_are_ringed(penguins):
     board, spared = views.storyboard(lk.trace(lk.CN4(), *penguins)), 0
     for at in board.stops():
-        html, removed = board.frame(at), board.steps[at].removed.sum()
-        rings = re.search(r'class="lk-halo" d="([^"]*)"', html)[1].count("M")
-        assert rings == removed and f"ringed: {rings} removed" in html
-        spared += "of other classes" in html
+        page, removed = soup(board.frame(at)), board.steps[at].removed.sum()
+        rings = page.select_one(".lk-pool .lk-ring")["d"].count("M")
+        assert rings == removed and f"{rings} just taken" in words(page)
+        spared += "of another class too" in words(page.select_one(".lk-catch.lk-lit"))
     assert spared == 5
 
 
-def test_after_pruning_the_tally_counts_the_rules_listed_and_they_can_be_clicked(penguins):
+def test_the_numbers_of_boxes_that_share_a_corner_do_not_overprint(penguins):
+    board = views.storyboard(lk.trace(lk.CN4(), *penguins))
+    numbers = soup(board.frame(board.stops()[11])).select(".lk-box + text")
+    places = [(float(text["x"]), float(text["y"])) for text in numbers]
+    assert len(places) == 12
+    assert all(abs(x - a) > 14 or abs(y - b) > 12 for (x, y), (a, b) in combinations(places, 2))
+
+
+def test_a_pruned_rule_is_struck_out_where_it_stands_and_the_rest_can_be_clicked(penguins):
     trace = lk.trace(lk.CN4(prune=True), *penguins)
-    assert len(trace.filter("rule")) > len(trace.model.rules_)
-    page = soup(views.storyboard(trace).frame(len(trace) - 1))
-    tally = [words(row("td")[2]) for row in panel(page, "Covering so far").tbody("tr")]
-    assert tally[:2] == ["5 of 151", "63 of 68"]
-    for row, rule in zip(panel(page, "Rules")("tr"), trace.model.rules_, strict=False):
-        grown = trace[int(row["data-click"].removeprefix("step:"))].rule
+    board = views.storyboard(trace)
+    at, cut = next((at, s) for at, s in enumerate(trace) if getattr(s, "chosen", None) == ())
+    line = soup(board.frame(at)).select(".lk-catch")[cut.number - 1]
+    assert (words(line.b), words(line.s)) == (str(cut.number), cut.rule.text)
+    lines = soup(board.frame(len(trace) - 1)).select(".lk-catch")
+    for line, rule in zip(lines[:-1], trace.model.rules_, strict=True):
+        grown = trace[int(line["data-click"].removeprefix("step:"))].rule
         assert set(rule.selectors) <= set(grown.selectors)
+        assert f"takes {rule.tally.sum():g}" in words(line)
+
+
+def test_none_is_a_choice_about_the_star_and_is_not_always_right():
+    board = views.storyboard(TRACE, about="star")
+    asked = [board.question(at) for at in board.asks()]
+    assert all(question.none for question in asked)
+    assert {bool(question.right) for question in asked} == {True, False}
+    without = views.storyboard(TRACE, about=("winner", "removal"))
+    assert not any("star" in str(without.question(at).prompt) for at in without.asks())
+    with pytest.raises(ValueError, match="winner"):
+        views.storyboard(TRACE, about="beam")
+
+
+@pytest.mark.filterwarnings("ignore::learnkit.DataWarning")
+@pytest.mark.parametrize("rows", [30, 60])
+@pytest.mark.parametrize(
+    "learner", [lk.CN4("fraction"), lk.DecisionTree(), lk.MetaCombiner(folds=2)], ids=str
+)
+def test_no_frame_of_a_saved_player_holds_an_identifier(learner, rows):
+    days = pd.concat([X.assign(play=y)] * 5, ignore_index=True)[:rows]
+    days = days.assign(name=[f"Secret {chr(65 + i % 26)}{i}" for i in range(rows)])
+    days.loc[3, "outlook"], days.index = None, 987654000 + days.index
+    board = views.storyboard(lk.trace(learner, days.drop(columns="play"), days["play"]))
+    frames = [*map(board.frame, range(len(board))), *map(board.asking, board.asks())]
+    for at in board.all_stops():
+        clicks = [e["data-click"] for e in soup(frames[at]).select("[data-click]")]
+        frames += [board.frame(at, click) for click in clicks[-3:] if "step:" not in click]
+    assert not [frame for frame in frames if "Secret" in frame or "987654" in frame]
 
 
 def test_a_rule_whose_counts_favour_another_class_is_marked_where_it_stands():

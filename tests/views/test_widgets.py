@@ -46,7 +46,7 @@ def test_a_step_counts_as_in_the_trace():
 def test_the_still_is_the_poster_or_the_step_asked_for_and_the_same_each_time():
     first, second, asked = (lk.show(TRACE, **o)._repr_mimebundle_() for o in ({}, {}, {"step": 0}))
     assert (first["text/html"], first["text/plain"]) == (second["text/html"], second["text/plain"])
-    assert TRACE[BOARD.poster()].kind == "level"
+    assert TRACE[BOARD.poster()].kind == "rule"
     assert str(TRACE[BOARD.poster()]) in words(soup(first["text/html"]))
     assert str(TRACE[0]) in words(soup(asked["text/html"]))
 
