@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from learnkit.core.arithmetic import TOLERANCE
-from learnkit.trees.engine.cases import Cases, Subsets, Training, Waiting
+from learnkit.trees.engine.cases import Cases, Picker, Subsets, Training, children
 from learnkit.trees.evaluating import Evaluating
 from learnkit.trees.model.nodes import Node
 from learnkit.trees.partitioning import Partitioning
@@ -25,9 +25,11 @@ def grow(
     training: Training, evaluating: Evaluating, partitioning: Partitioning
 ) -> Iterator[Decision]:
     """Make a node a leaf, or select a test, divide its cases and do the same to each subset."""
-    waiting = Waiting(training)  # at first only the root, with all the cases
-    while waiting:
-        node, cases = waiting.pop()
+    root = Node(training.table.class_counts, training.table.class_counts)
+    waiting: list[tuple[Node, Picker]] = [(root, lambda: training.at_root)]
+    while waiting:  # A recursion would limit the depth.
+        node, pick_cases = waiting.pop()
+        cases = pick_cases()
         if why := why_leaf(node, cases, training):
             yield Decision(node, cases, why)
             continue
@@ -41,7 +43,7 @@ def grow(
         if test.attribute.numeric and not training.release8:  # Pruning does it for what it keeps.
             node = node._replace(common=training.common(node, cases))
         yield Decision(node, cases, None, scores, subsets)
-        waiting.add(node, subsets)  # they come before the others, as in a recursion
+        waiting += children(node, subsets, training.table)  # They come before the others.
 
 
 def why_leaf(node: Node, cases: Cases, training: Training) -> str | None:

@@ -51,7 +51,7 @@ class ChargedScores(Scores):
         return log2(self.thresholds.get(a, 1)) / self.weight
 
     def charge_text(self, a: int) -> str:
-        if a not in self.between:
+        if not self.charge(a):
             return ""
         thresholds = plural(self.thresholds[a], "threshold")
         return f"log₂({thresholds}) / {amount(self.weight)} = {fixed(self.charge(a))}"

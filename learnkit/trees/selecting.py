@@ -27,7 +27,6 @@ class Scores:
         return 0.0
 
     def charge_text(self, a: int) -> str:
-        """How the charge is worked out."""
         return ""
 
     def mean_text(self) -> str:

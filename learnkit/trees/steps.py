@@ -3,12 +3,13 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from learnkit.core.arithmetic import TOLERANCE, Floats, amount, fixed, plural
+from learnkit.core.reporting import Readable
 from learnkit.core.table import Table, counts_text
 from learnkit.core.tracing import Step
 from learnkit.trees.engine.cases import Cases, Subsets, Training
@@ -16,10 +17,10 @@ from learnkit.trees.evaluating import Evaluating
 from learnkit.trees.model.nodes import ROOT, Node, Question
 from learnkit.trees.partitioning import Partitioning
 from learnkit.trees.selecting import BETTER, GAIN_SLACK, Scores, select_tests
-from learnkit.trees.working import Working, bits
+from learnkit.trees.working import bits, sums
 
 VERDICTS = {
-    "wins": "No test with at least the mean gain has a higher ratio.",
+    "wins": "It wins: no test with at least the mean gain has a higher ratio.",
     "lower ratio": "Another test has a higher ratio.",
     "tie": "A tie goes to the earlier column.",
     "no gain": "It tells nothing about the class.",
@@ -53,14 +54,12 @@ class AttributeTreesGrown(Step):
     """Shapiro's trees, by the name of the attribute that each predicts."""
 
     kind = "shapiro"
-    trees: dict[Hashable, Any]
+    trees: Mapping[Hashable, Readable]
 
     def __str__(self) -> str:
-        nodes = sum(tree.n_nodes_ for tree in self.trees.values())
         return (
-            f"Shapiro's method first grows {plural(len(self.trees), 'tree')} with "
-            f"{plural(nodes, 'node')} in all: each predicts one attribute from the others, "
-            "never from the class."
+            f"Shapiro's method first grows {plural(len(self.trees), 'tree')}: each predicts one "
+            "attribute from the others, never from the class."
         )
 
 
@@ -77,10 +76,10 @@ class NodeStep(Step):
         return "the root" if self.number == ROOT else f"node {self.number}"
 
     @property
-    def label(self) -> Any:
+    def label(self) -> object:
         return self.table.classes[self.node.majority]
 
-    def facts(self) -> dict[str, Any]:
+    def facts(self) -> dict[str, object]:
         return {"node": self.number, "weight": self.node.weight}
 
 
@@ -103,16 +102,20 @@ class Evaluated(NodeStep):
         counts = np.bincount(place, self.cases.weights, (test.n_outcomes + 1) * R)
         return counts.astype(float).reshape(-1, R)
 
+    def groups(self, a: int) -> dict[str, Floats]:
+        """The class counts of each outcome that has cases, and last of all of them."""
+        test, known = self.scores.test(a), self.counts(a)[:-1]
+        outcomes = {test.label(b): counts for b, counts in enumerate(known) if counts.any()}
+        return outcomes | {"all together": known.sum(axis=0)}
+
+    def unknowns(self, a: int) -> str:
+        """What the letter does about the cases that have no value in column a, if there are any."""
+        weight = self.gains["unknown"].iloc[a] * self.node.weight
+        return f"A weight of {amount(weight)} is unknown ({self.letter.name})." if weight else ""
+
     def sums(self, a: int) -> dict[str, str]:
         """The arithmetic of column a: each number by its name, as `sum = result`."""
-        return Working(self.scores, a, self.counts(a), self.letter.letter).sums()
-
-    def filling(self, a: int) -> str:
-        """What the letter has filled in for column a, if anything."""
-        filled = self.gains["unknown"].iloc[a] * self.node.weight - self.counts(a)[-1].sum()
-        if filled < TOLERANCE * self.node.weight:
-            return ""
-        return f"Letter {self.letter.letter} has filled in {amount(filled)}."
+        return sums(self.scores, a, self.counts(a))
 
     def why(self, a: int) -> str:
         """Why the test on column a wins or loses."""
@@ -122,18 +125,12 @@ class Evaluated(NodeStep):
         """From the class counts of column a to its gain ratio, as lines of plain text."""
         if a not in self.scores.gain:
             return self.why(a)
-        test, (*known, unknown) = self.scores.test(a), self.counts(a)
-        groups = {test.condition(b): n for b, n in enumerate(known)} | {
-            "together": np.sum(known, axis=0)
-        }
         lines = [
-            f"{name} ({counts_text(n, self.table.classes)}) has entropy {bits(n)}."
-            for name, n in groups.items()
+            f"{name} ({counts_text(counts, self.table.classes)}) has entropy {bits(counts)}."
+            for name, counts in self.groups(a).items()
         ]
-        if unknown.any():
-            lines.append(f"A weight of {amount(unknown.sum())} is unknown: {self.letter.sentence}.")
-        lines += [f"{name} = {text}" for name, text in self.sums(a).items()]
-        return "\n".join(lines)
+        lines += [self.unknowns(a), *(f"{name} = {text}" for name, text in self.sums(a).items())]
+        return "\n".join(filter(None, lines))
 
     @cached_property
     def gains(self) -> pd.DataFrame:
@@ -174,7 +171,7 @@ class Evaluated(NodeStep):
         low = scores.gain[a] < scores.mean_gain - GAIN_SLACK
         return "gain below mean" if low else "lower ratio"
 
-    def facts(self) -> dict[str, Any]:
+    def facts(self) -> dict[str, object]:
         if self.test is None:
             return super().facts()
         gain, ratio = self.scores.gain[self.test.column], self.scores.ratio(self.test.column)
@@ -185,11 +182,8 @@ class Evaluated(NodeStep):
         if not scores.gain:
             return f"{head}, no test is admissible: none has enough known cases in two outcomes."
         if self.test is None:
-            if "many values" in map(self.verdict_on, scores.gain):
-                return f"{head}, only tests with too many values are left."
-            if any(map(scores.charge, scores.gain)):
-                return f"{head}, no test wins once the numeric ones have paid their charge."
-            return f"{head}, no admissible test gains any information."
+            best = max(scores.gain, key=scores.gain.__getitem__)
+            return f"{head}, no test wins, not even {scores.test(best)}. {self.why(best)}"
         gain = fixed(scores.gain[a := self.test.column])
         if scores.charge(a):
             gain += f", after a charge of {fixed(scores.charge(a))} for its threshold,"
@@ -211,7 +205,13 @@ class Ledger(NamedTuple):
 
     @property
     def passed_on(self) -> float:
-        return self.kept + self.placed + self.split + self.copied + self.extra
+        return sum(self) - self.dropped
+
+    def __str__(self) -> str:
+        fates = list(self._asdict().items())[:5]
+        words = " + ".join(f"{amount(weight)} {fate}" for fate, weight in fates if weight)
+        changed = self.extra or self.dropped
+        return f"{words} → {amount(self.passed_on)} passed on" if changed else words
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -266,7 +266,7 @@ class Partitioned(NodeStep):
         columns |= {self.test.condition(b): self.sent(b) for b in range(len(self.node.branches))}
         return pd.DataFrame(columns, self.table.index[rows])
 
-    def facts(self) -> dict[str, Any]:
+    def facts(self) -> dict[str, object]:
         return super().facts() | {"test": str(self.test), **self.ledger._asdict()}
 
     def __str__(self) -> str:
@@ -296,7 +296,7 @@ class LeafMade(NodeStep):
     cases: Cases
     why: str  # pure, light, deep, empty or no test
 
-    def facts(self) -> dict[str, Any]:
+    def facts(self) -> dict[str, object]:
         return super().facts() | {"class": self.label}
 
     def __str__(self) -> str:
@@ -352,6 +352,11 @@ class Pruned(NodeStep):
     def expected(self) -> dict[str, float]:
         return {choice: rival.errors for choice, rival in self.rivals.items()}
 
+    @property
+    def choices(self) -> list[str]:
+        """Those that differ. To raise a branch that is a leaf would only make the node a leaf."""
+        return [name for name, rival in self.rivals.items() if name != "raise" or rival.node.test]
+
     def words(self, choice: str) -> str:
         """One of the three choices, as an instruction."""
         return {
@@ -360,7 +365,7 @@ class Pruned(NodeStep):
             "raise": f"raise the branch {self.node.question.condition(self.largest)}",
         }[choice]
 
-    def facts(self) -> dict[str, Any]:
+    def facts(self) -> dict[str, object]:
         errors = {f"errors if {choice}": errors for choice, errors in self.expected.items()}
         return super().facts() | {"test": str(self.node.test), "verdict": self.verdict, **errors}
 

@@ -34,14 +34,14 @@ def test_the_stepper_grows_a_tree_by_mouse_and_keyboard(lab):
     lab.page.keyboard.press("ArrowRight")
     reach(out, step=2)
     expect(nodes).to_have_count(4)
-    expect(out.locator(".lk-has-unknown td").last).to_have_text("0.385")
-    expect(out.locator(".lk-has-unknown")).to_contain_text("split")
+    ledger = out.locator(".lk-panel", has_text="Ledger: 13 kept + 1 split")
+    expect(ledger.locator(".lk-lit td").last).to_have_text("0.385")
 
     out.locator('[data-node="3"]').click()
     expect(narration).to_contain_text("At node 3 (5.385 cases)")
     lab.page.keyboard.press("End")
     expect(narration).to_contain_text("The tree is complete")
-    expect(out.locator(".lk-balance")).to_have_text("14 at the start = 14 in leaves + 0 waiting")
+    expect(out.locator(".lk-balance")).to_have_text("14 at the start = 14 in leaves")
     out.locator('[data-fold="0"]').click()
     expect(nodes).to_have_count(1)
 
@@ -62,13 +62,13 @@ def test_a_large_tree_unfolds_and_leads_back(lab):
     reach(out, node=0)
     expect(nodes).to_have_count(first_page)
 
-    out.locator("[data-fold]", has_text="Unfold 3 nodes").click()
-    expect(nodes).to_have_count(first_page + 3)
+    for count in (1, first_page):
+        out.locator('[data-fold="0"]').click()
+        expect(nodes).to_have_count(count)
 
 
 def test_the_band_divides_turns_and_stops(lab):
-    flow = 'weight_flow(lk.DecisionTree("rfs").fit(X, y), X.iloc[0])'
-    lab.run(WEATHER + "from learnkit.labs.flow_lab import weight_flow\n" + flow)
+    lab.run(WEATHER + 'lk.labs.weight_flow(lk.DecisionTree("rfs").fit(X, y), X.iloc[0])')
     out = lab.output()
     narration, turned = out.locator(".lk-narration"), out.locator(".lk-flow-unknown")
     expect(narration).to_contain_text("reaches one leaf")
@@ -79,9 +79,9 @@ def test_the_band_divides_turns_and_stops(lab):
 
     out.locator('[data-click="letter:f"]').click()
     reach(out, letter="f")
-    shares = [band.get_attribute("data-share") for band in turned.all()]
-    assert shares == ["0.231", "0.385", "0.385"]
-    expect(out.locator(".lk-sum tbody tr:not(.lk-way)")).to_have_count(4)
+    widths = sorted(float(band.get_attribute("stroke-width")) for band in turned.all())
+    assert [round(13 * width / sum(widths)) for width in widths] == [3, 5, 5]
+    expect(out.locator(".lk-share")).to_have_text(["←0.231", "←0.385", "←0.385"])
 
     out.locator('[data-click="letter:c"]').press("Enter")
     expect(narration).to_contain_text("takes the most common value here, rainy")
@@ -113,4 +113,4 @@ def test_a_saved_trace_plays_offline(offline_page, tmp_path):
     reach(offline_page, step=len(steps) - 1)
     expect(offline_page.locator("[data-node]")).to_have_count(8)
     offline_page.locator("[data-go=back]").click()
-    expect(offline_page.locator("[data-choice].lk-lit")).to_contain_text("keep the test outlook")
+    expect(offline_page.locator(".lk-focus")).to_contain_text("keep the test outlook")

@@ -46,56 +46,56 @@ def check_tests(page):
     header = [words(cell) for cell in page.select(".lk-gains th")]
     rows = [row for row in cells(page.select_one(".lk-gains")) if row[-1] != "too few"]
     scores = {
-        row[0]: {
-            name: float(n) for name, n in zip(header[1:-1], row[1:-1], strict=True) if "." in n
-        }
+        row[0]: {name: float(n) for name, n in zip(header[1:], row[1:], strict=True) if "." in n}
         for row in rows
     }
     gains = {row[0]: float(row[-4]) for row in rows}
-    assert all(gains[row[0]] < 0.001 for row in rows if row[-1] == "drops out")
-    rows = [row for row in rows if row[-1] != "drops out"]
+    assert all(gains[row[0]] < 0.001 for row in rows if row[-1] == "no gain")
+    rows = [row for row in rows if row[-1] != "no gain"]
     mean = sum(gains[row[0]] for row in rows) / max(len(rows), 1)
     for name, *_, split, ratio, verdict in rows:
         assert gains[name] == near(float(ratio) * float(split))
         low = verdict == "low gain"
         assert gains[name] < mean if low else gains[name] > mean - 0.002 or not float(ratio)
     if winner := page.select_one(".lk-gains .lk-lit td"):
-        assert numbers(words(panel(page, "Tests at").select_one(".lk-panel-title")))[-1] == near(
-            mean
-        )
+        title = panel(page, "Tests at").select_one(".lk-panel-title")
+        assert numbers(words(title))[-1] == near(mean)
         assert scores[words(winner)]["ratio"] == max(float(r[-2]) for r in rows if not r[-1])
     return scores
 
 
-def check_arithmetic(page, scores):
+def check_arithmetic(page, scores, letter):
+    """Gives the weight that the arithmetic accounts for."""
     box = panel(page, "The arithmetic of")
     name = words(box.select_one(".lk-panel-title")).removeprefix("The arithmetic of ")
     if name not in scores:
         return None
-    rows = {row[0]: (numbers(row[1]), float(row[2]), row[3]) for row in cells(box)}
-    unknown, together = rows.pop("?", ([], 0, ""))[1], rows["together"]
-    for counts, weight, entropy in rows.values():
-        assert (sum(counts), H(counts)) == (near(weight), near(float(entropy)))
-    groups = [row for name, row in rows.items() if name != "together"]
+    *groups, together = rows = [(numbers(row[1]), *map(float, row[2:])) for row in cells(box)]
+    for counts, weight, entropy in rows:
+        assert (sum(counts), H(counts)) == (near(weight), near(entropy))
     assert np.sum([counts for counts, _, _ in groups], axis=0) == near(together[0])
     sums = {}
     for line in box.select(".lk-sums > div:has(b)"):
         name_of_sum, working, result = words(line).split(" = ")
         sums[name_of_sum] = float(result)
         assert worked_out(working) == near(float(result))
-    assert sums["entropy left"] == near(sum(w * float(e) for _, w, e in groups) / together[1])
-    sums.setdefault("net gain", sums["gain"])
-    assert all(sums[name] == number for name, number in scores[name].items() if name != "split")
-    assert sums.get("split") in (scores[name]["split"], None)  # None if it has dropped out
-    return together[1] + unknown
+    assert sums["entropy left"] == near(sum(w * e for _, w, e in groups) / together[1])
+    uncharged = {"charge": 0, "net gain": sums["gain"]}
+    if "split" not in sums:  # The charge took all its gain.
+        del scores[name]["split"]
+    assert scores[name].items() <= (uncharged | sums).items()
+    unknown = sum(numbers(words(box.select_one(".lk-sums .lk-muted"))))
+    return together[1] + (0 if letter.fill else unknown)
 
 
 def check_ledger(page):
+    """Gives the weight in the leaves."""
     if page.select(".lk-total"):
         box = panel(page, "Ledger")
-        total, *groups = [[float(n or 0) for n in row[3:]] for row in cells(box) if not row[0]]
-        cases = np.array([[float(n or 0) for n in row[3:]] for row in cells(box) if row[0]])
-        assert cases.sum(axis=0) == near(total) == np.sum(groups or [total], axis=0)
+        lines = np.array([[float(n or 0) for n in row[2:]] for row in cells(box)])
+        total, *unknown = lines[[not row[0] for row in cells(box)]]
+        assert lines[[bool(row[0]) for row in cells(box)]].sum(axis=0) == near(total)
+        assert all(lines[["?" in r[1] for r in cells(box)]].sum(axis=0) == near(u) for u in unknown)
         account = words(box.select_one(".lk-panel-title")).split("→")
         assert sum(numbers(account[0])) == near(total[0])
         assert sum(numbers(account[-1])) == near(sum(total[1:]))
@@ -110,29 +110,25 @@ def upper_limit(N, E):
     return brentq(lambda U: N * U - z * (N * U * (1 - U)) ** 0.5 - E - 0.5, (E + 0.5) / N, 1)
 
 
-def check_pruning(page, at):
-    choices = [float(row[1]) for row in cells(panel(page, "Pruning"))]
-    keep, leaf, raised = choices
-    verdict = words(page.select_one(".lk-narration"))
-    verdict = {"it stays.": "keep", "laces it.": "raise"}.get(verdict[-9:], "leaf")
+def check_pruning(page, verdict):
+    choices = {}
+    for choice, box in zip(("keep", "leaf", "raise"), page.select(".lk-panel")[1:], strict=False):
+        choices[choice] = numbers(words(box.select_one(".lk-panel-title")))[-1]
+        assert ("lk-focus" in box["class"]) == (choice == verdict)
+        for _, N, E, U, errors in cells(box):
+            assert not U or float(N) * float(U) == near(float(errors))
+            if U and 1 <= float(E) < float(N) - 0.5:
+                assert float(U) == near(upper_limit(float(N), float(E)))
+        *branches, (weight, errors) = [(float(row[1]), float(row[4])) for row in cells(box)]
+        passed_on, together = np.sum(branches or [(weight, errors)], axis=0)
+        assert choices[choice] == errors == near(together * weight / passed_on)
+        assert cells(box)[-1][0] == "scaled to all" or passed_on == near(weight)
+    keep, leaf, raised = choices["keep"], choices["leaf"], choices.get("raise", choices["leaf"])
     assert {
         "keep": min(leaf, raised) > keep + 0.085,
         "leaf": leaf < min(keep, raised) + 0.115,
         "raise": raised < keep + 0.115 and leaf > min(keep, raised) + 0.085,
     }[verdict]
-    rows = cells(panel(page, "Expected errors"))
-    for _, N, E, U, errors in rows:
-        if U:
-            assert float(N) * float(U) == near(float(errors))
-            if 1 <= float(E) < float(N) - 0.5:
-                assert float(U) == near(upper_limit(float(N), float(E)))
-    *branches, one_leaf = [(row[0], float(row[1]), float(row[4])) for row in rows]
-    assert one_leaf[2] == leaf and (branches or [one_leaf])[-1][2] == choices[at]
-    if branches and branches[-1][0] == "scaled to the node":
-        _, weight, errors = branches.pop()
-        assert (weight, errors) == (one_leaf[1], near(branches[-1][2] * weight / branches[-1][1]))
-    if branches:
-        assert np.sum([row[1:] for row in branches[:-1]], axis=0) == near(branches[-1][1:])
 
 
 @pytest.mark.parametrize("package", SOME_SLOW)
@@ -148,11 +144,10 @@ def test_every_number_of_the_stepper(package):
         if step.kind == "evaluate":
             for a in (at % 4, (at + 2) % 4):
                 page = soup(board.frame(at, f"test:{a}"))
-                weight = check_arithmetic(page, check_tests(page))
+                weight = check_arithmetic(page, check_tests(page), step.letter)
                 assert weight is None or weight == near(step.node.weight)
         elif step.kind == "prune":
-            for row in (0, 2):
-                check_pruning(soup(board.frame(at, f"test:{row}")), row)
+            check_pruning(soup(board.frame(at)), step.verdict)
         elif step.kind in ("partition", "leaf", "done"):
             in_leaves += step.node.weight if step.kind == "leaf" else 0
             assert check_ledger(soup(board.frame(at))) == near(in_leaves)

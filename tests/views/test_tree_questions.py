@@ -14,7 +14,7 @@ from learnkit.views.kit.markup import join
 
 
 def text(choice):
-    return join(choice[0] if isinstance(choice, list) else choice).striptags()
+    return join(choice[0] if isinstance(choice, list | tuple) else choice).striptags()
 
 
 def questions(package, X, y, **parameters):
@@ -114,11 +114,11 @@ def test_the_way_of_an_unknown_follows_from_the_picture_also_among_many_cases():
 @pytest.mark.parametrize("name", ["labor", "new-thyroid"])
 def test_a_charged_test_can_be_chosen_from_the_numbers_in_its_question(name):
     _, asked = questions("rff", *lk.load(name), prune=True)
-    charged = [question for _, question in asked if "charge" in (question.header or ())]
+    charged = [question for _, question in asked if "charge on the gain" in (question.header or ())]
     assert charged
     for question in charged:
         mean, ratios = sum(map(float, re.findall(r"\d\.\d+", question.prompt))), []
-        for _, gain, charge, split in question.choices[:-1]:
+        for _, gain, split, charge in question.choices[:-1]:
             thresholds, weight, paid = map(float, re.findall(r"[\d.]+", charge) or (1, 1, 0))
             assert paid == pytest.approx(np.log2(thresholds) / weight, abs=1e-3)
             net = float(gain) - paid

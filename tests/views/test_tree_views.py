@@ -130,7 +130,7 @@ def test_a_test_with_hundreds_of_branches_says_what_is_left_out():
     X = pd.DataFrame({"town": [f"t{i % 100}" for i in range(300)]})
     steps = lk.trace(lk.DecisionTree(), X, np.arange(300) % 20)
     assert "leaves out 40 branches" in words(views.view(steps.model))
-    assert "The first 40 cases and 12 branches" in words(views.storyboard(steps).frame(2))
+    assert "At most 40 cases and 12 branches" in words(views.storyboard(steps).frame(2))
     assert "leaves out 40 branches" in words(weight_flow(steps.model, {"town": None}).draw())
 
 

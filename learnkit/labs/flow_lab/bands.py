@@ -41,7 +41,7 @@ class Bands(Drawing):
             atlas.name_width = math.inf
         # The first test that meets an unknown must be in view, or else the leaf.
         first = next(iter(flow.routes or flow.stops))
-        super().__init__(Page(atlas, ROOT, Folds(), 30), flow.tree, lit=first)
+        super().__init__(Page(atlas, ROOT, Folds()), flow.tree, lit=first)
 
     def words(self, number: int) -> str:
         return f"{amount(self.page.atlas.weight(number))} reaches the {super().words(number)}"
@@ -62,5 +62,4 @@ class Bands(Drawing):
         if number in self.page.opened and number not in self.flow.stops:
             return None
         share = self.flow.stops.get(number) or self.flow.share.get(number)
-        more = "" if number in self.flow.stops else "…"
-        return el("text.lk-share", amount(share), more, x=x + 2, y=4) if share else None
+        return el("text.lk-share", "←", amount(share), x=x, y=4) if share else None

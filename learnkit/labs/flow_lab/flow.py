@@ -46,6 +46,6 @@ class Flow:
             did = what_it_did(letter, node, route, taken[0] if taken else None)
         if later:
             did += f". It meets an unknown at {plural(len(later), 'more test')}"
-        end = f"Its {len(self.stops)} stops add up to" if len(self.stops) > 1 else "That gives"
+        end = f"Its {len(self.stops)} pieces add up to" if len(self.stops) > 1 else "That gives"
         name = node.question.attribute.name
         return f"{name} is unknown, so letter {letter.letter} {did}. {end} {result}."

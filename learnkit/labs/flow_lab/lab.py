@@ -4,8 +4,6 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from learnkit.core.coding import code_cases
-from learnkit.core.messages import quietly
 from learnkit.labs.flow_lab import picture
 from learnkit.labs.flow_lab.bands import Bands
 from learnkit.labs.flow_lab.flow import Flow
@@ -28,8 +26,6 @@ class WeightFlow(Lab):
         self.letters = {name: kind() for name, kind in LETTERS["classifying"].items()}
         self.letters[own.letter], self.letter = own, own.letter
         self.hidden: set[int] = set()
-        with quietly():  # `explain` has warned of odd values.
-            self.blank = np.flatnonzero(np.isnan(code_cases(self.case, model.attributes_))).tolist()
         super().__init__()
 
     def click(self, value: str) -> None:
@@ -66,9 +62,7 @@ class WeightFlow(Lab):
             picture.card(letter, self.why_not(letter) or self.flow(name), name == self.letter)
             for name, letter in self.letters.items()
         ]
-        whole = picture.picture(
-            flow, cards, picture.values(flow, self.case, self.blank, self.hidden)
-        )
+        whole = picture.picture(flow, cards, picture.values(flow, self.case, self.hidden))
         hidden = ",".join(map(str, sorted(self.hidden)))
         return el("div", whole, data_letter=self.letter, data_hidden=hidden)
 

@@ -1,7 +1,5 @@
 """The picture of the weight flow: a case, the letters, the band, and the sum that predicts."""
 
-from collections.abc import Collection
-
 import numpy as np
 import pandas as pd
 from markupsafe import Markup
@@ -22,8 +20,8 @@ def picture(flow: Flow, cards: list[Markup], values: Markup) -> Markup:
         "The way down", Bands(flow).draw(), aside="the case is a band of width 1", main=True
     )
     hint = el("span.lk-live", "click a value to hide or show it")
-    case = panel("The case", values, aside=hint, height=130)
-    total = panel("The sum", _sum(flow), aside="share × the classes there", height=130)
+    case = panel("The case", values, aside=hint, height=104)
+    total = panel("The sum", _sum(flow), aside="share × the classes there", height=104)
     below = views.columns(case, total, widths=(2, 3))
     return views.stack(views.narration(flow), el("div.lk-cards", cards), band, below)
 
@@ -38,19 +36,18 @@ def card(letter: Classifying, outcome: Flow | str, chosen: bool) -> Markup:
     return el("div.lk-letter-card", name, best, cls=chosen and "lk-picked", data_click=click)
 
 
-def values(
-    flow: Flow, case: pd.DataFrame, blank: Collection[int], hidden: Collection[int]
-) -> Markup:
+def values(flow: Flow, case: pd.DataFrame, hidden: set[int]) -> Markup:
     """The case's values, the tested ones first. Those that are asked for on this way are bold."""
     tested = {node.question.column for node in flow.tree.tests}
+    unknown = hidden | {flow.tree[n].question.column for n in flow.routes}  # or new to the tree
 
     def value(a: int) -> Markup:
         cell, name = case.iloc[0, a], str(case.columns[a])
-        text = views.value_text(cell)
-        if (a in hidden or a in blank) and not pd.isna(cell):
+        text, known = views.value_text(cell), not pd.isna(cell)
+        if known and a in unknown:
             text = el("s.lk-muted", text) + " " + views.UNKNOWN
         label = el("b", name) if a in flow.asked else muted(name)
-        return el("span.lk-value", label, " ", text, data_click=a not in blank and f"value:{a}")
+        return el("span.lk-value", label, " ", text, data_click=known and f"value:{a}")
 
     order = sorted(range(case.shape[1]), key=lambda a: a not in tested)
     shown = (a for at, a in enumerate(order) if at < MOST_VALUES or a in flow.asked)

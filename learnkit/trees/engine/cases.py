@@ -1,5 +1,6 @@
 """Cases on their way down a tree. Each has a weight, and may be a fraction of its row."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -26,6 +27,7 @@ class Cases(NamedTuple):
 
 
 NO_CASES = Cases(np.empty(0, np.intp), np.empty(0))
+Picker = Callable[[], Cases]  # Cases are picked out only in their turn, so that few are in memory.
 
 
 @dataclass
@@ -99,24 +101,8 @@ class Subsets:
         return counts[:B] + spread[:, None] * counts[B]  # the unknowns were counted in row B
 
 
-class Waiting:
-    """The nodes still to be grown. It does the work of a recursion, with no limit on its depth."""
-
-    def __init__(self, training: Training) -> None:
-        self.table, counts = training.table, training.table.class_counts
-        self.stack = [(Node(counts, counts), partial(Cases, *training.at_root))]
-
-    def __len__(self) -> int:
-        return len(self.stack)
-
-    def add(self, parent: Node, subsets: Subsets) -> None:
-        """A new node for each branch that has cases."""
-        counts = subsets.tally(self.table.y[subsets.cases.rows], len(self.table.classes))
-        for b in reversed(dict.fromkeys(counts.nonzero()[0].tolist())):
-            child = Node(counts[b].copy(), parent.counts)
-            self.stack.append((child, partial(subsets.__getitem__, b)))
-
-    def pop(self) -> tuple[Node, Cases]:
-        """The next node. Its cases are picked out only now, so that few are in memory."""
-        node, pick_cases = self.stack.pop()
-        return node, pick_cases()
+def children(parent: Node, subsets: Subsets, table: Table) -> Iterator[tuple[Node, Picker]]:
+    """A new node for each branch that has cases, the last first."""
+    counts = subsets.tally(table.y[subsets.cases.rows], len(table.classes))
+    for b in reversed(dict.fromkeys(counts.nonzero()[0].tolist())):
+        yield Node(counts[b].copy(), parent.counts), partial(subsets.__getitem__, b)

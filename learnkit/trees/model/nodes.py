@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,7 +26,7 @@ class Question(NamedTuple):
         return 2 if self.attribute.numeric else len(self.attribute.values)
 
     @property
-    def bound(self) -> Any:
+    def bound(self) -> object:
         """The threshold as a value of the user's column."""
         if self.attribute.ordered:
             return self.attribute.values[int(self.threshold)]
@@ -110,9 +110,6 @@ class Node(NamedTuple):
     def as_leaf(self) -> "Node":
         return Node(self.counts, self.parent_counts)
 
-    def empty_child(self) -> "Node":
-        return Node(np.zeros_like(self.counts), self.votes)
-
     def with_test(self, test: Question, outcomes: Ints, weights: Floats) -> "Node":
         """This node with a test, and with the shares of the cases that have a value for it."""
         sizes = np.bincount(outcomes, weights, test.n_outcomes + 1)[:-1].tolist()
@@ -137,7 +134,7 @@ class Tree(Mapping[int, Node]):
         at = bisect_right(self.tests, number, key=_first_child) - 1
         if at < 0 or number not in self.tests[at].branches:
             raise KeyError(number)
-        return self.tests[at].empty_child()
+        return Node(0 * self.tests[at].counts, self.tests[at].votes)
 
     def __iter__(self) -> Iterator[int]:
         yield self.top

@@ -144,7 +144,7 @@ class Drawing:
         """A test's handle: a minus if it is open, or else how many nodes it hides."""
         if not (hidden := self._hidden(number)) and not self.click(number):
             return None
-        text = "−" if not hidden else f"+{hidden}" if hidden < 1000 else f"+{hidden // 1000}k"
+        text = f"+{hidden}" if hidden else "−"
         width = boxes.text_width(text) + 8
         what = f"Unfold {plural(hidden, 'node')}" if hidden else "Fold the branches"
         return el(

@@ -1,7 +1,6 @@
 """The tree stepper: the tree grows above the numbers that decide, and the ledger."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -9,9 +8,11 @@ from typing import cast
 
 from markupsafe import Markup
 
+from learnkit.core.arithmetic import fixed
 from learnkit.core.tracing import Trace
 from learnkit.trees import DecisionTree
 from learnkit.trees.model.nodes import ROOT, Node, numbers_below
+from learnkit.trees.pruning import SMALLER_WINS
 from learnkit.trees.steps import Collapsed, Evaluated, LeafMade, NodeStep, Partitioned, Pruned
 from learnkit.views import (
     StepQuestion,
@@ -20,6 +21,7 @@ from learnkit.views import (
     data_table,
     el,
     examples,
+    note,
     panel,
     stack,
     storyboard_of,
@@ -48,7 +50,6 @@ class Growth(Storyboard):
         self.settled = self._when("leaf", "partition")
         self.begun = self.settled | self._when("evaluate")
         self.verdicts = {at: s for at, s in enumerate(trace) if isinstance(s, Collapsed | Pruned)}
-        self.raises = [at for at, step in self.verdicts.items() if step.verdict == "raise"]
         # Pruning to a leaf moves nothing, but raising a branch does.
         self._atlas = lru_cache(4)(lambda at: Atlas(self._before(at), self.table.classes, ROWS))
 
@@ -67,10 +68,8 @@ class Growth(Storyboard):
         return [at for at, step in enumerate(self.steps) if step.kind in ("partition", "prune")]
 
     def poster(self) -> int:
-        """The first test that met an unknown, or else the last test on the first page."""
-        tests = sorted(self.settled[number] for number in self._atlas(0).opened(ROOT))
-        unknowns = (at for at in tests if cast(Partitioned, self.steps[at]).subsets.unknown.any())
-        return next(unknowns, max(tests, default=len(self) - 1))
+        """The step that makes the root a test or a leaf. It gives nothing below it away."""
+        return self.settled[ROOT]
 
     def keep(self, pick: str) -> str:
         return str(Folds.read(pick)._replace(top=None))
@@ -79,42 +78,42 @@ class Growth(Storyboard):
         return int(self.steps[at].kind != "partition" and pick.startswith("test:"))
 
     def draw(self, at: int, pick: str) -> Markup:
-        step, folds = self.steps[at], Folds.read(pick)
-        picked = int(found[1]) if (found := re.match(r"test:(\d+)", pick)) else None
-        tree, height = self._tree(at, folds)
+        step, sides = self.steps[at], {}
+        tree, height = self._tree(at, Folds.read(pick))
         if isinstance(step, Pruned):
-            picking = numbers.Picking(picked, list(step.rivals).index(step.verdict), folds)
-            choice = list(step.rivals)[picking.shown]
-            errors = numbers.errors_of(step, choice, self.model.confidence)
-            sides = {
-                f"Pruning {step.where}": numbers.rival_table(step, picking),
-                f"Expected errors: {step.words(choice)}": errors,
-            }
+            for choice in step.choices:
+                title = f"{step.words(choice)}: {fixed(step.expected[choice], 2)} errors"
+                sides[title] = numbers.errors_of(step.rivals[choice])
+        elif isinstance(step, Evaluated | Partitioned | LeafMade):
+            sides = self._growing(step, pick)
         elif step.kind in ("start", "shapiro"):
             sides = {"If a value is unknown": self._letters(), "The cases": examples(self.table)}
-        elif step.kind in ("collapse", "done"):
-            sides = {}
-        else:
-            sides = self._growing(step, picked, folds)
-        last = list(sides)[-1:]  # what the step or the click is about
-        panels = [panel(t, sides[t], height=ROOM - height, focus=t in last) for t in sides]
-        return stack(tree, columns(*panels) if panels else None)
+        # The focus is on what the step or the click is about.
+        focus = step.choices.index(step.verdict) if isinstance(step, Pruned) else len(sides) - 1
+        panels = [
+            panel(title, body, height=ROOM - height, focus=n == focus)
+            for n, (title, body) in enumerate(sides.items())
+        ]
+        key = step.kind == "prune" and note(
+            f"U is the upper limit of an error rate. {SMALLER_WINS}"
+        )
+        return stack(tree, columns(*panels) if panels else None, key)
 
-    def _growing(self, step: NodeStep, picked: int | None, folds: Folds) -> dict[str, Markup]:
+    def _growing(self, step: NodeStep, pick: str) -> dict[str, Markup]:
         """The tests that were tried at a node, if any, and what follows from them, by title."""
         sides, scored = {}, self.steps[self.begun[step.number]]
         if isinstance(scored, Evaluated):
-            picking = numbers.Picking(picked, scored.test and scored.test.column, folds)
+            picked = int(found[1]) if (found := re.match(r"test:(\d+)", pick)) else None
             title = f"Tests at {step.where}. {scored.scores.mean_text()}"
-            sides[title] = numbers.gain_table(scored, picking)
-            if picked is not None or step is scored:
-                title = f"The arithmetic of {scored.gains['test'].iloc[picking.shown]}"
-                return sides | {title: numbers.arithmetic(scored, picking.shown)}
+            sides[title] = numbers.gain_table(scored, picked, Folds.read(pick))
+            if found or step is scored:
+                a = [*scored.best, 0][0] if picked is None else picked
+                title = f"The arithmetic of {scored.gains['test'].iloc[a]}"
+                return sides | {title: numbers.arithmetic(scored, a)}
         if isinstance(step, Partitioned):
-            sides[f"Ledger: {ledger.account(step.ledger)}"] = ledger.cases_divided(step)
+            sides[f"Ledger: {step.ledger}"] = ledger.cases_divided(step)
         elif isinstance(step, LeafMade) and step.node.weight:
-            rows, weights, _ = step.cases
-            here = replace(self.table.take(rows), weights=weights)
+            here = replace(self.table.take(step.cases.rows), weights=step.cases.weights)
             sides[f"The cases at {step.where}"] = examples(here)
         return sides
 
@@ -134,11 +133,11 @@ class Growth(Storyboard):
                     if not (none and none_before):  # "None" is never right twice in a row.
                         asked.append(at)
                     none_before = none
-                case Evaluated() if not step.scores.gain:
-                    continue
-                case LeafMade(why="pure"):
-                    continue
-                case Evaluated() | Partitioned() | LeafMade() | Pruned():
+                case Partitioned() | Pruned():
+                    asked.append(at)
+                case Evaluated() if step.scores.gain:
+                    asked.append(at)
+                case LeafMade() if step.why != "pure":
                     asked.append(at)
         return asked
 
@@ -171,12 +170,11 @@ class Growth(Storyboard):
         if at == len(self) - 1:
             atlas = Atlas(self.model.nodes_, self.table.classes, ROWS_AT_THE_END)
         else:
-            raised = self.raises[: bisect_left(self.raises, at)]
-            atlas = self._atlas(max(raised, default=-1) + 1)
+            raised = (n + 1 for n, step in self.verdicts.items() if step.verdict == "raise")
+            atlas = self._atlas(max((n for n in raised if n <= at), default=0))
         drawing = self._drawing(at, atlas, folds, asking)
-        leaves = sum(node.test is None for node in atlas.tree.values())
-        height = int(PITCH * (1 if ROOT in drawing.waiting else min(atlas.rows, leaves)) + 6)
-        balance = ledger.balance(self.table.weights.sum(), self.trace.steps[: at + 1])
+        height = int(min(drawing.page.height, PITCH * atlas.rows + 6))
+        balance = ledger.balance(self.table.weights.sum(), self.steps[: at + 1])
         aside = [drawing.crumbs(), " ", not asking and balance]
         return panel("The tree", drawing.draw(), aside=aside, height=height, main=True), height
 

@@ -11,7 +11,7 @@ from learnkit.trees.model.nodes import ROOT, Node, numbers_below
 from learnkit.views.trees.boxes import LONGEST_TEXT, Classes, box_width, clip, text_width
 
 WIDTH = 880  # of a page, in pixels
-HANDLE = 44  # the room for a folded node's handle
+HANDLE = 50  # the room for a folded node's handle
 PITCH = 28  # between rows
 MOST_BRANCHES = 60
 MOST_LEAVES = 1_000  # of a tree that is drawn whole

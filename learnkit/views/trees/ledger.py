@@ -5,10 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 from markupsafe import Markup
 
-from learnkit.core.arithmetic import TOLERANCE, Floats, amount, plural
+from learnkit.core.arithmetic import TOLERANCE, Floats, amount
 from learnkit.core.tracing import Step
-from learnkit.trees.steps import LeafMade, Ledger, Partitioned
-from learnkit.views import UNKNOWN, chip, data_table, el, join, muted, note, table_row
+from learnkit.trees.steps import LeafMade, Partitioned
+from learnkit.views import UNKNOWN, chip, data_table, el, join, note, table_row
 from learnkit.views.kit.examples import TABLE_ROWS, row_label
 from learnkit.views.trees.boxes import clip
 
@@ -17,41 +17,24 @@ MOST_COLUMNS = 12
 
 def cases_divided(step: Partitioned) -> Markup:
     """Each branch's weight, and what each case gave to it. The unknowns come first."""
-    table, test, (rows, weights, _) = step.table, step.test, step.subsets.cases
-    unknown, branches = step.subsets.unknown, range(len(step.node.branches))[:MOST_COLUMNS]
-    sent, numeric = np.column_stack([step.sent(b) for b in branches]), range(3, 4 + len(branches))
+    table, (rows, weights, _), unknown = step.table, step.subsets.cases, step.subsets.unknown
+    branches = range(len(step.node.branches))[:MOST_COLUMNS]
+    numbers = np.column_stack([weights, *map(step.sent, branches)])
+    numeric = range(2, 3 + len(branches))
 
-    def line(words: Iterable[object], weight: float, parts: Floats, look: str | bool) -> Markup:
-        numbers = (amount(part) if part else "" for part in parts)
-        return table_row([*words, amount(weight), *numbers], numeric, cls=look)
+    def line(name: object, what: object, parts: Floats, look: str | bool) -> Markup:
+        return table_row([name, what, *(amount(n) if n else "" for n in parts)], numeric, cls=look)
 
-    def case(i: int) -> Markup:
-        value = UNKNOWN if unknown[i] else test.attribute.text(table.cells[rows[i], test.column])
-        words = [muted(row_label(table, rows[i])), chip(table.y[rows[i]], table.classes), value]
-        return line(words, weights[i], sent[i], unknown[i] and "lk-lit")
-
-    groups = {"known": ~unknown, "unknown": unknown} if unknown.sum() > 1 else {}
-    sums = [
-        line(["", name, ""], weights[some].sum(), sent[some].sum(axis=0), "lk-total")
-        for name, some in {"total": slice(None), **groups}.items()
-    ]
-    first = np.argsort(~unknown, kind="stable")[:TABLE_ROWS]
-    names = [str(table.target), str(test.attribute.name), "weight", *map(test.label, branches)]
-    listing = data_table(
-        ["row", *(clip(n, 80) for n in names)], [*sums, *map(case, first)], numeric
-    )
-    shown = f"The first {plural(len(first), 'case')} and {len(branches)} branches are shown."
-    whole = len(first) == len(rows) and len(branches) == len(step.node.branches)
-    return el("div.lk-dense", listing, not whole and note(shown, " The sums count all the cases."))
-
-
-def account(ledger: Ledger) -> str:
-    """One test's weight as a sum."""
-    fates = list(ledger._asdict().items())[:5]
-    words = " + ".join(f"{amount(weight)} {fate}" for fate, weight in fates if weight)
-    if ledger.extra or ledger.dropped:
-        return f"{words} → {amount(ledger.passed_on)} passed on"
-    return words
+    lines = [line("", "total", numbers.sum(axis=0), "lk-total")]
+    if unknown.sum() > 1:
+        lines.append(line("", "of it unknown", numbers[unknown].sum(axis=0), "lk-total"))
+    for i in np.argsort(~unknown, kind="stable")[:TABLE_ROWS]:
+        case = chip(table.y[rows[i]], table.classes), " ", unknown[i] and UNKNOWN
+        lines.append(line(row_label(table, rows[i]), case, numbers[i], unknown[i] and "lk-lit"))
+    header = ["row", "class", "weight", *(clip(step.test.label(b), 80) for b in branches)]
+    cut = len(rows) > TABLE_ROWS or len(step.node.branches) > MOST_COLUMNS
+    more = note(f"At most {TABLE_ROWS} cases and {MOST_COLUMNS} branches are listed.")
+    return el("div.lk-dense", data_table(header, lines, numeric), cut and more)
 
 
 def balance(start: float, steps: Iterable[Step]) -> Markup:

@@ -1,6 +1,7 @@
 """What the tree stepper asks. Each right answer is read from the recorded step."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 import numpy as np
 from markupsafe import Markup
@@ -11,50 +12,63 @@ from learnkit.trees import DecisionTree
 from learnkit.trees.pruning import SMALLER_WINS
 from learnkit.trees.steps import Evaluated, LeafMade, NodeStep, Partitioned, Pruned
 from learnkit.trees.working import ratio_text
-from learnkit.views import UNKNOWN, StepQuestion, chip, data_table, el, join, panel, percent
+from learnkit.views import (
+    UNKNOWN,
+    StepQuestion,
+    chip,
+    class_counts,
+    columns,
+    data_table,
+    el,
+    join,
+    panel,
+)
 from learnkit.views.trees.layout import MOST_BRANCHES
-from learnkit.views.trees.numbers import RULED_OUT, mix
+from learnkit.views.trees.numbers import IN_SHORT
 
 MOST_CHOICES = 6
 BY_HAND = 24  # with more cases than this at a node, its gains are given
 AT_ONCE = {"pure": "pure", "light": "too light", "empty": "empty", "deep": "too deep"}
+ask = partial(StepQuestion, width=100)  # The choices stand under the tree.
 
 
 def which_test(step: Evaluated, tree: Markup) -> StepQuestion:
-    scores, best = step.scores, step.best
-    nearest = sorted(scores.gain, key=lambda a: (a not in best, -round(scores.ratio(a), 9)))
-    columns = sorted({*best[:1], *nearest[:MOST_CHOICES]})
-    charged = any(map(scores.charge, columns))
-    by_hand = len(step.cases.rows) <= BY_HAND and columns == sorted(scores.averaged) and not charged
-
-    def evidence(a: int) -> list[object]:
-        if not by_hand:
-            charge = [scores.charge_text(a)] if charged else []
-            return [fixed(scores.gain[a] + scores.charge(a)), *charge, fixed(scores.split[a])]
-        *known, unknown = step.counts(a)
-        groups = [
-            el("span.lk-group", "(", mix(n, step.table.classes), ")") for n in known if n.any()
-        ]
-        return [join(groups, unknown.any() and join(UNKNOWN, amount(unknown.sum())), between=" ")]
-
-    header, hint = ["gain", "charge", "split"] if charged else ["gain", "split"], scores.mean_text()
-    if by_hand:
+    scores, classes = step.scores, step.table.classes
+    nearest = sorted(scores.gain, key=lambda a: (a not in step.best, -round(scores.ratio(a), 9)))
+    tests = sorted({*step.best[:1], *nearest[:MOST_CHOICES]})
+    charged = any(map(scores.charge, tests))
+    small = len(step.cases.rows) <= BY_HAND and len(classes) <= 3
+    evidence: dict[str, list[object]]
+    if small and tests == sorted(scores.averaged) and not charged:
+        evidence = {"classes, by outcome": [_outcomes(step, a) for a in tests]}
         rule = f"Letter {step.letter.letter}: {step.letter.sentence}."
-        header, hint = ["classes, by outcome"], rule if step.gains["unknown"].any() else ""
-    choices = [[str(scores.test(a)), *evidence(a)] for a in columns]
-    return StepQuestion(
+        hint = rule if step.gains["unknown"].any() else ""
+    else:
+        evidence = {
+            "gain": [fixed(scores.gain[a] + scores.charge(a)) for a in tests],
+            "split": [fixed(scores.split[a]) for a in tests],
+        }
+        if charged:
+            evidence["charge on the gain"] = [scores.charge_text(a) for a in tests]
+        hint = scores.mean_text()
+    choices = zip(map(str, map(scores.test, tests)), *evidence.values(), strict=True)
+    return ask(
         prompt=f"Which test does {step.where} get? {hint}",
         picture=tree,
-        header=["test", *header],
-        choices=[*choices, ["none: a leaf", *("" for _ in header)]],
-        right=columns.index(step.test.column) if step.test else len(columns),
-        tied=[columns.index(a) for a in best[1:] if a in columns],
+        header=["test", *evidence],
+        choices=[*choices, ["none: a leaf", *("" for _ in evidence)]],
+        right=tests.index(step.best[0]) if step.best else len(tests),
+        tied=[tests.index(a) for a in step.best[1:] if a in tests],
         tie_rule="A tie goes to the earlier column.",
-        workings=[RULED_OUT.get(step.verdict_on(a)) or ratio_text(scores, a) for a in columns]
-        + [""],
+        workings=[IN_SHORT.get(step.verdict_on(a)) or ratio_text(scores, a) for a in tests],
         reply=f"{step} {scores.mean_text()}",
-        width=62,
     )
+
+
+def _outcomes(step: Evaluated, a: int) -> Markup:
+    *known, unknown = step.counts(a)
+    groups = [join("(", class_counts(n, step.table.classes), ")") for n in known if n.any()]
+    return join(groups, unknown.any() and join(UNKNOWN, amount(unknown.sum())), between=" ")
 
 
 def which_way(step: Partitioned, tree: Markup) -> StepQuestion:
@@ -78,23 +92,21 @@ def which_way(step: Partitioned, tree: Markup) -> StepQuestion:
     # A value that cannot be read from the known weights is told.
     told = route.value is not None and (letter.asks_shapiro or test.attribute.numeric)
     value = f", here {test.attribute.text(route.value[0])}" if told else ""
-    equal = [b for b in whole if b < n and b not in taken]
-    if (odds := subsets.odds) is not None:
-        equal = [b for b in equal if odds[b] > 0]
-    else:
-        ties = route.branch is not None and not told and taken != [n]
-        equal = [b for b in equal if ties and abs(shares[b] - shares[taken[0]]) < TOLERANCE]
+    drawn = subsets.odds is not None
+    equal = np.zeros(n) if subsets.odds is None else subsets.odds  # the branches that are as right
+    if taken and taken[0] < n and not (drawn or told):
+        equal = abs(shares - shares[taken[0]]) < TOLERANCE
     known = [[test.condition(b), amount(shares[b] * step.ledger.kept)] for b in sorted(largest)]
     listing = data_table(None, [*known, ["all known", amount(step.ledger.kept)]], [1])
-    return StepQuestion(
+    return ask(
         prompt=f"A case of weight {amount(weight)} has {test.attribute.name} unknown. "
         f"Letter {letter.letter}: {letter.sentence}{value}. What does it send?",
-        picture=[tree, panel(f"Known weight at {step.where}", el("div.lk-dense", listing))],
+        picture=columns(tree, panel("Known weight", el("div.lk-dense", listing)), widths=(2, 1)),
         choices=choices,
         right=choices.index(right),
-        tied=[choices.index(whole[b]) for b in equal],
-        tie_rule="A tie goes to the first value." if odds is None else "The branch is drawn.",
-        reply=f"It sends {right}. {step}",
+        tied=[choices.index(whole[b]) for b in whole if b < n and b not in taken and equal[b]],
+        tie_rule="The branch is drawn." if drawn else "A tie goes to the first value.",
+        reply=str(step),
     )
 
 
@@ -111,19 +123,19 @@ def which_leaves(
     if model.max_depth:
         depth = plural(len(step.subsets.cases.path) + 1, "test")
         rule += f", or at max_depth={model.max_depth}; these lie {depth} deep"
-    return StepQuestion(
+    return ask(
         prompt=f"The test {step.test} divides {step.where}. Which branches end in a leaf at once? "
         f"A node does if it {rule}.",
         picture=tree,
         header=["branch", "classes"],
         choices=[
-            [step.test.condition(b), mix(child.node.counts, step.table.classes)]
+            [step.test.condition(b), class_counts(child.node.counts, step.table.classes)]
             for b, child in enumerate(below)
         ],
         none="none of them",
         right=[b for b, child in enumerate(below) if at_once(child)],
         workings=[at_once(child) or "tests are tried" for child in below],
-        reply="At every other node, tests are tried.",
+        reply=str(step),
     )
 
 
@@ -132,7 +144,7 @@ def which_class(step: LeafMade, tree: Markup) -> StepQuestion:
     offered = sorted(np.argsort(-votes.round(9), kind="stable")[:MOST_CHOICES].tolist())
     who = "It" if step.node.weight else "It is empty, and its parent"
     top = [k for k, r in enumerate(offered) if votes[r] >= votes.max() - TOLERANCE]
-    return StepQuestion(
+    return ask(
         prompt=f"{step.where.capitalize()} is a leaf. {who} has "
         f"{counts_text(step.node.votes, classes)}. What does it predict?",
         picture=tree,
@@ -140,15 +152,12 @@ def which_class(step: LeafMade, tree: Markup) -> StepQuestion:
         right=top[0],
         tied=top[1:],
         tie_rule="A tie goes to the first class in sorted order.",
-        workings=[f"{percent(votes[r])} of the vote" for r in offered],
         reply=str(step),
     )
 
 
 def which_rival(step: Pruned, tree: Markup) -> StepQuestion:
-    # To raise a branch that is a leaf would only make that leaf.
-    choices = [c for c, rival in step.rivals.items() if c != "raise" or rival.node.test]
-    errors = step.expected
+    choices, errors = step.choices, step.expected
 
     def terms(choice: str) -> str:
         parts = [each for _, each in step.rivals[choice].branches.values()]
@@ -156,7 +165,7 @@ def which_rival(step: Pruned, tree: Markup) -> StepQuestion:
         return " + ".join(fixed(part, 2) for part in (parts if plain else [errors[choice]]))
 
     same = [c for c in choices if abs(errors[c] - errors[step.verdict]) < TOLERANCE]
-    return StepQuestion(
+    return ask(
         prompt=f"What does pruning do at {step.where}? {SMALLER_WINS}",
         picture=tree,
         header=["choice", "expected errors"],
@@ -166,5 +175,4 @@ def which_rival(step: Pruned, tree: Markup) -> StepQuestion:
         tie_rule="A tie goes to the smaller tree.",
         workings=[fixed(errors[choice], 2) for choice in choices],
         reply=str(step),
-        width=48,
     )
