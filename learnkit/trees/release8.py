@@ -57,9 +57,8 @@ class ChargedScores(Scores):
         return f"log₂({thresholds}) / {amount(self.weight)} = {fixed(self.charge(a))}"
 
     def mean_text(self) -> str:
-        if not self.averaged and any(map(self.admissible, self.gain)):
-            return "Only tests with too many values are left."
-        return super().mean_text()
+        many = self.training.many_valued & set(self.gain)
+        return super().mean_text() + (" A mean leaves out tests of many values." if many else "")
 
     def admissible(self, a: int) -> bool:
         """A numeric test drops out if the charge takes all its gain."""

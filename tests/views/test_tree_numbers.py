@@ -136,7 +136,7 @@ def test_every_number_of_the_stepper(package):
     seed = PACKAGES.index(package)
     steps = lk.trace(
         lk.DecisionTree(package, prune=True, min_weight=1),
-        *random_table(seed, rows=12 if package == "rac" else 18),
+        *random_table(seed, rows=14 if package == "rac" else 18),
     )
     board, in_leaves = views.storyboard(steps), 0
     assert "prune" in steps.kinds
