@@ -6,25 +6,23 @@ import learnkit as lk
 def test_the_foldness_explorer(lab):
     lab.run("import learnkit as lk", "lk.labs.foldness_explorer()")
     out = lab.output(1)
-    out.locator('[data-picked="S=32"]').wait_for()
+    sentence, menus = out.locator(".lk-narration"), out.locator(".widget-dropdown select")
+    expect(sentence).to_contain_text("S=32 trains")
 
-    out.locator("select").nth(0).select_option("soybean")
-    out.get_by_role("button", name="30%").click()
-    out.locator('[data-set="soybean"][data-rate="0.3"]').wait_for()
+    menus.nth(0).select_option("soybean")
+    with lab.answered():
+        menus.nth(1).select_option("30%")
     out.locator('[data-click="S=8"]').first.click()
-    out.locator('[data-picked="S=8"]').wait_for()
     runs = lk.studies.foldness().runs.query("set == 'soybean' and rate == 0.3")
     means = runs.groupby("learner")["accuracy"].mean()
-    sentence = out.locator(".lk-narration")
     expect(sentence).to_contain_text(f"S=8 trains 55 classifiers and scores {means['S=8']:.1f}%")
 
-    out.locator("select").nth(1).select_option("weighted")
-    out.locator('[data-rival="weighted"]').wait_for()
+    menus.nth(2).select_option("weighted")
+    expect(sentence).to_contain_text("weighted")
     out.locator('[data-click="S=2"]').last.press("Enter")
-    out.locator('[data-picked="S=2"]').wait_for()
     expect(sentence).to_contain_text(f"{abs(means['weighted'] - means['S=2']):.2f} points")
 
-    out.locator("select").nth(2).select_option("CPU seconds")
+    menus.nth(3).select_option("CPU seconds")
     expect(out.locator("svg text", has_text="CPU seconds")).to_be_visible()
 
 

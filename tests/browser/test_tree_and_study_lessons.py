@@ -61,9 +61,9 @@ def test_unknowns_in_trees(lab):
 
 def test_foldness(lab):
     (explorer,) = open_lesson(lab, "09_foldness")
-    explorer.locator("select").first.select_option("horse-colic")
-    explorer.locator('[data-set="horse-colic"]').wait_for()
-    click(explorer, '[data-click="S=16"]', '[data-picked="S=16"]')
+    with lab.answered():
+        explorer.locator("select").first.select_option("horse-colic")
+    explorer.locator('[data-click="S=16"]').first.click()
     expect(explorer.locator(".lk-narration")).to_contain_text("S=16 trains 103 classifiers")
     expect(explorer.locator(".lk-narration")).to_contain_text("S=4, which trains 31")
 

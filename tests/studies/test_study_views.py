@@ -145,7 +145,7 @@ def test_bruhas_line_is_drawn_and_in_the_key_only_beside_all_sets():
     for lab.set.index, lines in ((0, 2), (1, 0)):
         page = soup(lab.frame.html)
         assert len(page.select(".lk-published")) == lines
-        assert ("as published" in page.select_one(".lk-line-key").text) == (lines > 0)
+        assert ("as published" in page.select_one(".lk-legend").text) == (lines > 0)
 
 
 def test_a_clicker_goes_from_one_s_to_the_next():

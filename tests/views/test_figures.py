@@ -52,7 +52,7 @@ def test_a_figure_is_plain_svg_in_which_names_stay_text(kind, rows, tmp_path):
     assert {element.tag.partition("}")[2] for element in elements} <= SHAPES
     for name, value in (item for element in elements for item in element.items()):
         assert not re.match("class|style|on|data-|href", name)
-        assert not re.search(r"var\(|currentColor|url\(|rgb|nan", value)
+        assert not re.search(r"var\(|currentColor|url\(|rgb|nan|px", value)
     assert any(NAMES[1] in text for text in texts)
 
 
@@ -88,6 +88,13 @@ def test_the_meta_database_holds_each_decision_and_marks_the_wrong_ones(tmp_path
     table, texts = model.meta_table_.astype(str), saved(model, tmp_path)[1]
     wrong = table.iloc[:, :-1].ne(table.iloc[:, -1], axis=0).to_numpy().sum()
     assert sum(text.endswith("✗") for text in texts) == wrong > 0
+
+
+def test_the_parts_that_move_stand_where_the_step_leaves_them(tmp_path):
+    elements, texts = saved(lk.trace(combiner(), *WEATHER), tmp_path, step=3)
+    places = [re.fullmatch(r"translate\((\d+),(\d+)\)", e.get("transform", "")) for e in elements]
+    assert len({place.groups() for place in places if place}) >= 4
+    assert texts[0] == "Meta-objects" and "one meta-object = 2 decisions + the true class" in texts
 
 
 def test_a_labs_figure_keeps_the_key_of_its_lines(tmp_path):

@@ -1,8 +1,6 @@
 """The foldness explorer: is there a best S, and what does it cost?"""
 
-from typing import Any
-
-from ipywidgets import Dropdown, Label, Layout, ToggleButtons
+from ipywidgets import Dropdown
 from markupsafe import Markup
 
 from learnkit.labs.foldness_lab.picture import Exploring, foldness_of
@@ -11,7 +9,7 @@ from learnkit.studies.words import UNITS, rate_name
 from learnkit.widgets import Lab
 
 ALL = object()  # to ipywidgets, None would mean that nothing is selected
-GAP = "2px 10px 2px 2px"
+SNUG = {"layout": {"width": "auto"}, "style": {"description_width": "auto"}}
 
 
 class FoldnessExplorer(Lab):
@@ -20,33 +18,30 @@ class FoldnessExplorer(Lab):
     title = "Foldness explorer"
 
     def __init__(self, study: Study) -> None:
-        self.study, folds = study, list(foldness_of(study))
-        self.picked = folds[-1]
-        self.set = _menu("set", _with_all({name: name for name in study.sets}))
-        self.rival = _menu("against", [(name, name) for name in study.learners])
-        self.rival.value = "S=4" if "S=4" in folds[:-1] else folds[0]
-        self.cost = _menu("cost", [(UNITS[name], name) for name in ("fits", "seconds")])
-        self.rate = ToggleButtons(
-            options=_with_all({rate_name(rate): rate for rate in study.rates}),
-            style={"button_width": "auto"},
-            layout=Layout(margin=GAP),
-        )
-        blanked = Label("blanked", layout=Layout(margin="2px"))
-        super().__init__([self.set, blanked, self.rate, self.rival, self.cost])
+        self.study, self.folds = study, list(foldness_of(study).index)
+        self.picked, rival = self.folds[-1], "S=4" if "S=4" in self.folds[:-1] else self.folds[0]
+        sets = _with_all([(name, name) for name in study.sets])
+        rates = _with_all([(rate_name(rate), rate) for rate in study.rates])
+        costs = [(UNITS[name], name) for name in ("fits", "seconds")]
+        self.set = Dropdown(options=sets, description="set", **SNUG)
+        self.rate = Dropdown(options=rates, description="blanked", **SNUG)
+        self.rival = Dropdown(options=study.learners, value=rival, description="against", **SNUG)
+        self.cost = Dropdown(options=costs, description="cost", **SNUG)
+        super().__init__([self.set, self.rate, self.rival, self.cost])
 
     def click(self, value: str) -> None:
-        if value in foldness_of(self.study):
-            self.picked = value
+        self.picked = value
 
     def turn(self, by: int) -> None:
         """A clicker goes from one S to the next."""
-        folds = list(foldness_of(self.study))
-        self.picked = folds[min(max(folds.index(self.picked) + by, 0), len(folds) - 1)]
+        at = self.folds.index(self.picked) + by
+        self.picked = self.folds[min(max(at, 0), len(self.folds) - 1)]
 
     def draw(self) -> Markup:
         name, rate = (None if c.value is ALL else c.value for c in (self.set, self.rate))
-        state = name, rate, self.picked, self.rival.value, self.cost.value
-        return Exploring(self.study, *state).picture()
+        return Exploring(self.study, name, rate, self.picked, self.rival.value).draw(
+            self.cost.value
+        )
 
 
 def foldness_explorer(study: Study | None = None) -> FoldnessExplorer:
@@ -77,13 +72,5 @@ def foldness_explorer(study: Study | None = None) -> FoldnessExplorer:
     return FoldnessExplorer(study)
 
 
-def _with_all(options: dict[str, Any]) -> list[tuple[str, Any]]:
-    return [("all", ALL)] * (len(options) > 1) + list(options.items())
-
-
-def _menu(description: str, options: list[tuple[str, Any]]) -> Dropdown:
-    look = {
-        "layout": Layout(width="auto", margin=GAP),
-        "style": {"description_width": "auto"},
-    }
-    return Dropdown(options=options, description=description, **look)
+def _with_all(options: list[tuple[str, object]]) -> list[tuple[str, object]]:
+    return [("all", ALL), *options] if len(options) > 1 else options

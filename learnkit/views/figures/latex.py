@@ -4,8 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from sklearn.utils.validation import check_is_fitted
-
 from learnkit.core.arithmetic import Floats
 from learnkit.core.table import counts_text
 from learnkit.rules import RuleModel
@@ -24,7 +22,7 @@ LETTERS = {letter: "\\" + letter for letter in "_%&#${}"} | {
     '"': r"\texttt{\char34}",
     "`": r"\`{}",
 }
-PREAMBLE = r"\usepackage[T1]{fontenc}"
+PREAMBLE = r"% The preamble needs \usepackage[T1]{fontenc}. Beyond Latin letters, use LuaLaTeX."
 # pdfTeX has these as mathematics only.
 MATHS = {"≥": "geq", "≤": "leq", "≠": "neq", "≈": "approx", "α": "alpha", "β": "beta", "μ": "mu"}
 # Pushes the counts to the right margin, on a new line if this one is full.
@@ -50,7 +48,6 @@ def as_latex(model: object) -> str:
             "Only a fitted CN4, RuleList or DecisionTree is saved as LaTeX. "
             "For a drawing, end the name in .svg."
         )
-    check_is_fitted(model)
 
     def item(conditions: str | None, r: int, counts: Floats) -> str:
         start = r"\item[] \textbf{otherwise}"
@@ -77,7 +74,7 @@ def as_latex(model: object) -> str:
 def _set_up(text: str) -> Iterator[str]:
     """What letters beyond ASCII need. One that pdfTeX lacks prints as its number."""
     if letters := sorted(letter for letter in set(text) if not letter.isascii()):
-        yield f"% The preamble needs {PREAMBLE}. For other alphabets than Latin, use LuaLaTeX."
+        yield PREAMBLE
     for letter in letters:
         instead = rf"$\{MATHS[letter]}$" if letter in MATHS else f"[U+{ord(letter):04X}]"
         command = rf"\csname u8:\detokenize{{{letter}}}\endcsname"

@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, fromstring
 
 from markupsafe import Markup
@@ -13,7 +13,7 @@ from learnkit.views.kit.stills import Node, style_of
 from learnkit.views.trees.boxes import text_width
 
 INK, QUIET, RULE = "#1b1f24", "#555b64", "#c4c8ce"
-MARGIN, LINE, NARROWEST = 14, 20, 480  # in pixels
+MARGIN, LINE, NARROWEST = 14, 21, 480  # in pixels
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 DRAWN = re.compile(  # the attributes that say where a shape is, and how it looks
     r"[xy][12]?|c[xy]|r[xy]?|d|points|width|height|transform|opacity"
@@ -27,7 +27,7 @@ class Figure(NamedTuple):
     title: str
     caption: str
     body: Element  # as `parse` gives it
-    legend: Sequence[Markup] = ()
+    legend: Sequence[Element] = ()
     notes: Sequence[str] = ()
 
 
@@ -41,56 +41,56 @@ def parse(html: Markup) -> Element:
 
 def _settle(element: Element, above: tuple[Node, ...]) -> None:
     look, classes = element.attrib, frozenset(element.get("class", "").split())
-    if element.tag == "title" or classes & {"lk-live", "lk-unseen", "lk-bar"}:
+    if element.tag == "title" or classes & {"lk-live", "lk-unseen"}:
         element.tag, element.text, element[:] = "unseen", None, []
     path = (*above, (element.tag, classes))
-    style = style_of(path, look.get("style", ""))
-    look |= re.findall(r"([\w-]+):\s*([^;]+)", style.replace("currentColor", INK))
+    style = style_of(path, look.get("style", "")).replace("currentColor", INK).replace("px", "")
+    look |= re.findall(r"([\w-]+):\s*([^;]+)", style)
     if "paint-order" in look:  # without it, the outline would cover the letters
         look["stroke"] = "none"
-    for paint in {"fill", "stroke", "background-color"} & look.keys():
-        look[paint] = {"Canvas": "#ffffff", "transparent": "none"}.get(look[paint], look[paint])
-        if look[paint].startswith("rgb"):
-            red, green, blue, alpha, *_ = *map(float, re.findall(r"[\d.]+", look[paint])), 1
-            look[paint] = f"#{int(red):02x}{int(green):02x}{int(blue):02x}"
-            look[f"{paint}-opacity"] = short(alpha * float(look.get(f"{paint}-opacity", 1)))
-    if "font-size" in look:
-        look["font-size"] = look["font-size"].removesuffix("px")
+    for paint in {"fill", "stroke"} & look.keys():
+        look[paint] = {"Canvas": "white", "transparent": "none"}.get(look[paint], look[paint])
+        if look[paint].startswith("rgba"):
+            *channels, look[f"{paint}-opacity"] = re.findall(r"[\d.]+", look[paint])
+            look[paint] = "#" + bytes(map(int, channels)).hex()
     if element.tag in ("b", "th") or look.get("font-weight") in ("600", "700"):
         look["font-weight"] = "bold"
     for child in element:
         _settle(child, path)
 
 
+def having(element: Element, name: str) -> list[Element]:
+    """All within an element that have this CSS class."""
+    return [each for each in element.iter() if name in each.get("class", "").split()]
+
+
 def as_svg(figure: Figure) -> str:
     """The whole file."""
-    blocks = list(_blocks(figure.body))
-    room = max(NARROWEST, *(width for width, _, _ in blocks))
+    body = list(_blocks(figure.body))
+    room = max(NARROWEST, *(width for width, _, _ in body))
     blocks = [
         *_paragraph(figure.title, room, 17, font_weight="bold"),
         *_paragraph(figure.caption, room, 14),
-        (0, 10, Markup()),
-        *blocks,
-        (0, 8, Markup()),
+        *body,
         *_legend(figure.legend, room),
         *(line for note in figure.notes for line in _paragraph(note, room, 13, fill=QUIET)),
     ]
     parts, y = [], float(MARGIN)
     for _, height, content in blocks:
-        parts.append(content and el("g", content, transform=f"translate({MARGIN} {short(y)})"))
+        parts.append(el("g", content, transform=f"translate({MARGIN} {short(y)})"))
         y += height
-    width, height = (round(n) for n in (max(w for w, _, _ in blocks) + 2 * MARGIN, y + MARGIN))
+    width, height = round(max(w for w, _, _ in blocks) + 2 * MARGIN), round(y + MARGIN)
     page = el(
         "svg",
         el("title", figure.title),
-        el("rect", width=width, height=height, fill="#ffffff"),
+        el("rect", width=width, height=height, fill="white"),
         el("g", parts, fill=INK, font_family="Arial, Helvetica, sans-serif", font_size=13),
         xmlns="http://www.w3.org/2000/svg",
         width=width,
         height=height,
         viewBox=f"0 0 {width} {height}",
     )
-    return NOT_XML.sub("\ufffd", f'<?xml version="1.0" encoding="UTF-8"?>\n{page}\n')
+    return NOT_XML.sub("\ufffd", page)
 
 
 Block = tuple[float, float, Markup]  # a width, a height, and what is drawn within them
@@ -98,7 +98,8 @@ Block = tuple[float, float, Markup]  # a width, a height, and what is drawn with
 
 def _blocks(element: Element) -> Iterator[Block]:
     if element.tag == "svg":
-        yield float(element.attrib["width"]), float(element.attrib["height"]), _shapes(element)
+        drawing = el("g", _shapes(element), transform="translate(0 8)")
+        yield float(element.attrib["width"]), float(element.attrib["height"]) + 16, drawing
     elif element.tag == "table":
         yield _table(element)
     elif "lk-note" in element.get("class", "").split():
@@ -126,7 +127,7 @@ def words(element: Element) -> str:
     return " ".join("".join(element.itertext()).split())
 
 
-def _paragraph(text: str, room: float, size: int, **look: Any) -> Iterator[Block]:
+def _paragraph(text: str, room: float, size: int, **look: str) -> Iterator[Block]:
     scale = size / 13 * (1.03 if "font_weight" in look else 0.93)
     letters = int(len(text) * room / (text_width(text) * scale or 1))
     for line in textwrap.wrap(text, max(letters, 1)):
@@ -134,14 +135,14 @@ def _paragraph(text: str, room: float, size: int, **look: Any) -> Iterator[Block
         yield text_width(line) * scale, size + 6, drawn
 
 
-def _legend(chips: Sequence[Markup], room: float) -> Iterator[Block]:
+def _legend(keys: Sequence[Element], room: float) -> Iterator[Block]:
     x, line = 0.0, list[Markup]()
-    for chip in map(parse, chips):
-        width = text_width(words(chip)) + 22
+    for key in keys:
+        width = text_width(words(key)) + 22
         if line and x + width > room:
             yield x, LINE, join(line)
             x, line = 0.0, []
-        line.append(el("text", _runs(chip), x=x, y=13))
+        line.append(el("text", _runs(key), x=x, y=13))
         x += width
     if line:
         yield x, LINE, join(line)
@@ -149,32 +150,19 @@ def _legend(chips: Sequence[Markup], room: float) -> Iterator[Block]:
 
 def _runs(element: Element) -> Markup:
     """Marked-up words as the content of a text element."""
-    look = {key: element.get(key) for key in ("font-weight", "text-decoration")}
-    look["fill"] = element.get("color") or (QUIET if "opacity" in element.attrib else None)
-    inside = join(element.text, ([_runs(child), child.tail] for child in element))
-    inside = join(element.tag == "div" and "lk-caveat" in element.get("class", "") and " ", inside)
+    look = {"font_weight": element.get("font-weight"), "fill": element.get("color")}
+    inside = join(
+        element.tag == "div" and " ",
+        element.text,
+        ([_runs(child), child.tail] for child in element),
+    )
     return el("tspan", inside, **look) if inside and any(look.values()) else inside
 
 
 def _table(table: Element) -> Block:
-    """An HTML table, with a rule under each of its parts. No cell wraps."""
-    rows = list(table.iter("tr"))
-    single = [row for row in rows if not any("colspan" in cell.attrib for cell in row)]
-    edges = [0.0]
-    for column in zip(*single, strict=True):
-        edges.append(edges[-1] + 14 + max(text_width(words(cell)) for cell in column))
-    parts, pitch = [], LINE + 2
-    for at, row in enumerate(rows):
-        j, top = 0, at * pitch
-        for cell in row:
-            left, j = edges[j], j + int(cell.get("colspan", 1))
-            if wash := cell.get("background-color"):
-                size = {"width": edges[j] - left, "height": pitch}
-                alpha = cell.get("background-color-opacity")
-                parts.append(el("rect", x=left, y=top, **size, fill=wash, fill_opacity=alpha))
-            if "border-left" in cell.attrib:
-                parts.append(el("path", d=f"M{short(left)} {top}v{pitch}", stroke=RULE))
-            parts.append(el("text", _runs(cell), x=left + 6, y=top + 15))
-        if any(part[-1:] == [row] for part in table):
-            parts.append(el("path", d=f"M0 {top + pitch}H{short(edges[-1])}", stroke=RULE))
-    return edges[-1], pitch * len(rows), join(parts)
+    """An HTML table, with a rule under its head. No cell wraps."""
+    rows, x, parts = list(table.iter("tr")), 0.0, list[Markup]()
+    for column in zip(*rows, strict=True):
+        parts += (el("text", _runs(cell), x=x, y=LINE * n) for n, cell in enumerate(column, 1))
+        x += 14 + max(text_width(words(cell)) for cell in column)
+    return x, LINE * len(rows) + 12, join(parts, el("path", d=f"M0 {LINE + 5}H{x}", stroke=RULE))

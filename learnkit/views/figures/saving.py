@@ -4,13 +4,15 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from sklearn.utils.validation import check_is_fitted
+
+from learnkit.core.learner import Learner
 from learnkit.core.tracing import Trace
 from learnkit.core.writing import check_writable, write_whole
-from learnkit.views.figures import of_combiners, of_rules, of_trees  # noqa: F401 (they register)
+from learnkit.views import storyboard
 from learnkit.views.figures.latex import as_latex
 from learnkit.views.figures.plain_svg import Figure, as_svg
-from learnkit.views.figures.subjects import figure
-from learnkit.views.kit.registry import Storyboard, storyboard
+from learnkit.views.figures.subjects import figure, of_step
 
 
 def save_figure(thing: Any, path: str | PathLike[str], **options: Any) -> Path:
@@ -45,6 +47,8 @@ def save_figure(thing: Any, path: str | PathLike[str], **options: Any) -> Path:
         raise TypeError(f"Only a trace takes the option {next(iter(options))!r}. Leave it out.")
     if hasattr(thing, "poster"):  # a widget, such as the one that `show` makes for a tree
         thing = getattr(thing, "thing", thing)
+    if isinstance(thing, Learner):
+        check_is_fitted(thing)
     return write_whole(file, as_latex(thing) if suffix == ".tex" else as_svg(_of(thing, **options)))
 
 
@@ -52,7 +56,5 @@ def _of(thing: Any, step: int | None = None, **options: Any) -> Figure:
     """Steppers and labs are known by their members, since no view imports a widget."""
     if isinstance(thing, Trace):
         board = storyboard(thing, **options)
-        return figure(board, board.opening(len(thing) - 1 if step is None else step))
-    if isinstance(getattr(thing, "board", None), Storyboard):
-        return figure(thing.board, thing.step)
-    return figure(thing)
+        return of_step(board, board.opening(len(thing) - 1 if step is None else step))
+    return of_step(thing.board, thing.step) if hasattr(thing, "board") else figure(thing)
