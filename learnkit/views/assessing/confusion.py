@@ -10,9 +10,9 @@ from learnkit.assessing.validation import Verdict
 from learnkit.views import chip, data_table, el, glyph, join, muted, percent
 
 
-def share_text(share: float, decimals: int = 0) -> str:
+def share_text(share: float) -> str:
     """A percentage, or a dash for a share of no rows."""
-    return "–" if np.isnan(share) else percent(share, decimals)
+    return "–" if np.isnan(share) else percent(share)
 
 
 def confusion_table(

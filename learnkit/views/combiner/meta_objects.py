@@ -13,7 +13,7 @@ from learnkit.views import chip, el, muted
 from learnkit.views.combiner import levels, questions
 from learnkit.views.combiner.drawing import BothLevels
 from learnkit.views.combiner.journey import NEW, Journey, Moment
-from learnkit.views.explanations.chain import because, chain
+from learnkit.views.explanations.picture import because, chain
 
 # Each line of pseudocode, after the kinds of frame that light it.
 CODE = {

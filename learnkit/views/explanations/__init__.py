@@ -1,3 +1,3 @@
 """The picture of an explained prediction."""
 
-from learnkit.views.explanations import case  # noqa: F401
+from learnkit.views.explanations import picture  # noqa: F401

@@ -1,27 +1,66 @@
-"""One prediction as a chain that opens level by level."""
+"""One prediction: a chain of reasons that opens, beside a case whose cells can be changed."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
+from learnkit import views
 from learnkit.core.arithmetic import amount
 from learnkit.core.explanation import Explanation, Reason
+from learnkit.core.finding import nearest
 from learnkit.rules.classifying import decision
 from learnkit.rules.model.fitted import Fired
-from learnkit.views import (
-    UNKNOWN,
-    chip,
-    class_counts,
-    data_table,
-    disclosure,
-    el,
-    glyph,
-    join,
-    muted,
-)
+from learnkit.views import chip, data_table, disclosure, el, glyph, join, panel, value_text
+from learnkit.views.kit.actions import action, doubts
 from learnkit.views.rules.rule_tables import outweighed, rule_html
+
+MOST_OFFERS = 50  # values for one cell
+
+
+@views.view.register
+def explanation_view(why: Explanation, pick: str = "") -> Markup:
+    """The prediction, what it depends on, its reasons, and the case with other values to try.
+
+    A pick is "cell:" and all the edits so far, each as a position and a value.
+    """
+    edits = dict(json.loads(pick.removeprefix("cell:"))) if pick.startswith("cell:") else {}
+    if edits:
+        why = why.model.explain([edits.get(a, value) for a, value in enumerate(why.row)])
+    classes = why.proba.index.tolist()
+
+    def offer(a: int, value: object, mark: object = None) -> Markup:
+        click = json.dumps([*edits.items(), (a, value)], default=str)
+        return action([value_text(value), mark], f"cell:{click}")
+
+    def offers(a: int) -> Iterator[Markup]:
+        """The blank, the two nearest values that give another class, and all values on request."""
+        changes = why.changes[why.changes["attribute"] == why.row.index[a]]
+        if len(changes):
+            if why.row.notna().iloc[a]:
+                yield offer(a, None)
+            for change in nearest(changes)[:2].itertuples():
+                yield offer(a, change.value, glyph(classes.index(change.prediction)))
+            values = (offer(a, value) for value in changes["value"][:MOST_OFFERS])
+            yield el("span.lk-live", disclosure("more", values))
+
+    rows = (
+        views.table_row([name, el("b", value_text(now)), offers(a)], cls=a in edits and "lk-lit")
+        for a, (name, now) in enumerate(why.row.items())
+    )
+    hint = action("Reset", "cell:[]") if edits else el("span.lk-live", "click a value to try it")
+    case = el("div.lk-case", data_table(None, rows))
+    answer = f"{why.proba.name} = ", chip(classes.index(why.prediction), classes)
+    return views.stack(
+        views.narration(el("b.lk-outcome", answer), f", {why.sureness}"),
+        doubts(why.unknowns),
+        views.columns(
+            panel("Because", because(why), foot=why.near_miss),
+            panel("The case", case, aside=hint, height=26 * min(len(why.row), 12), main=True),
+        ),
+    )
 
 
 def because(why: Explanation) -> Markup:
@@ -92,11 +131,11 @@ def _line(reason: Reason, classes: Any, voting: bool) -> Markup:
         # A base classifier may know fewer classes than the combiner, whose colours count.
         rule = reason.detail
         tally = rule.counts.reindex(classes, fill_value=0).to_numpy()
-        counts = el("span.lk-tally", class_counts(tally, classes))
+        counts = el("span.lk-tally", views.class_counts(tally, classes))
         caveat = outweighed(rule, voting and bool(rule.selectors), classes)
         return join(el("b", reason.headline), rule_html(rule, classes), counts, caveat, between=" ")
     if reason.kind == "unknown":
-        return join(UNKNOWN, " ", reason.text)
+        return join(views.UNKNOWN, " ", reason.text)
     if reason.label is None:
-        return muted(reason.text)
+        return views.muted(reason.text)
     return join(glyph(classes.tolist().index(reason.label)), " ", reason.text)
