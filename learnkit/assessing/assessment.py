@@ -20,7 +20,7 @@ from learnkit.core.asking import SLOPES, calibrated, evidence
 from learnkit.core.coding import code_table, part_of
 from learnkit.core.display import still
 from learnkit.core.learner import Learner
-from learnkit.core.messages import Message, message_of, quietly
+from learnkit.core.messages import Message, message_of, quietly, refusal
 from learnkit.core.parameters import as_seed, check_number
 from learnkit.core.progress import watch
 from learnkit.core.reporting import wilson
@@ -29,10 +29,10 @@ from learnkit.rules import RuleList
 
 MOST_REPEATS = 5
 ENOUGH_ROWS = 4_000  # the default repeats classify about so many
-
-
-class Unmeasured(ValueError):
-    """A table, or a fold of it, is too small for cross-validation."""
+# The folds share their training rows, and the final model is not theirs. So an accuracy varies
+# more than a share of independent rows would: up to about twice as much. benchmarks/chances.py
+# measures how often the interval holds.
+SPREAD = 2
 
 
 def assess(
@@ -80,14 +80,13 @@ def measure(
     with quietly():  # its own fit has given the warnings
         table = code_table(X, y)
     if repeats is None:
-        usual = min(max(ENOUGH_ROWS // len(table), 1), MOST_REPEATS)
-        repeats = 1 if isinstance(model, MetaCombiner) else usual
+        most = 1 if isinstance(model, MetaCombiner) else MOST_REPEATS
+        repeats = min(ENOUGH_ROWS // len(table), most) or 1
     check_number("folds", folds, 2, whole=True)
     check_number("repeats", repeats, 1, whole=True)
-    rng = np.random.default_rng(as_seed(random_state))
-    group = copies(table)
+    rng, group = np.random.default_rng(as_seed(random_state)), copies(table)
     if (folds := min(folds, group.max() + 1)) < 2:
-        raise Unmeasured("Accuracy was not measured. One row is too few.")
+        raise ValueError("Accuracy was not measured. One row is too few.")
 
     learner = model
     if isinstance(model, RuleList):  # as text, a rule could name a value that a fold lacks
@@ -102,9 +101,7 @@ def measure(
             try:
                 trained = for_fold(learner, seen.labels).fit(seen.X, seen.labels)
             except ValueError as error:
-                raise Unmeasured(
-                    Message("Accuracy was not measured. ", message_of(error))
-                ) from None
+                raise refusal("Accuracy was not measured. ", message_of(error)) from None
             votes[repeat, unseen] = vote_shares(trained, table.X[unseen], table.classes)
             fitted.append(Fold(trained, unseen))
             bar.update()
@@ -120,11 +117,8 @@ def calibrate(votes: Floats, y: Ints, weights: Floats) -> list[float]:
     chances towards the classes' shares, keeps a small table from making them sure.
     """
     repeats, _, classes = votes.shape
-    votes, y, weights = (
-        np.concatenate(votes),
-        np.tile(y, repeats),
-        np.tile(weights, repeats) / repeats,
-    )
+    votes, y = np.concatenate(votes), np.tile(y, repeats)
+    weights = np.tile(weights, repeats) / repeats
     signs, truth = evidence(votes), y[:, None] == np.arange(classes)
     start = np.r_[np.zeros(SLOPES), np.log(proportions(np.bincount(y) + repeats))]
 
@@ -132,7 +126,7 @@ def calibrate(votes: Floats, y: Ints, weights: Floats) -> list[float]:
         chances, shift = calibrated(votes, numbers), numbers - start
         errors = weights[:, None] * (chances - truth)
         gradient = np.r_[np.tensordot(errors, signs), errors.sum(axis=0)]
-        return shift @ shift / 2 - weights @ np.log(chances[truth] + 1e-300), gradient + shift
+        return shift @ shift - weights @ np.log(chances[truth] + 1e-300), gradient + 2 * shift
 
     bounds = [(0, None)] * SLOPES + [(None, None)] * classes  # a vote never counts against a class
     return minimize(loss, start, jac=True, bounds=bounds).x.round(4).tolist()
@@ -149,11 +143,6 @@ class Assessment:
     fitted: list[Fold]
 
     @property
-    def predictions(self) -> pd.DataFrame:
-        """Each row's class as a model that had not seen it gave it, in a column for each repeat."""
-        return pd.DataFrame(self.table.classes[first_max(self.votes).T], self.table.index)
-
-    @property
     def hits(self) -> pd.Series:
         """The share of the repeats in which each row was classified correctly."""
         return pd.Series((first_max(self.votes) == self.table.y).mean(axis=0), self.table.index)
@@ -161,8 +150,8 @@ class Assessment:
     @cached_property
     def verdict(self) -> Verdict:
         """The confusion matrix and its measures. Its counts are means over the repeats."""
-        repeats = len(self.votes)
-        total = Verdict.of(self.table.labels.repeat(repeats), self.predictions.to_numpy().ravel())
+        repeats, predicted = len(self.votes), self.table.classes[first_max(self.votes)]
+        total = Verdict.of(self.table.labels.repeat(repeats), predicted.T.ravel())
         return Verdict(total.confusion / repeats)
 
     @property
@@ -179,7 +168,7 @@ class Assessment:
     def interval(self) -> tuple[float, float]:
         """The 95% interval of the accuracy. Repeats and copies add no rows, so do not narrow it."""
         rows = len(self.table) / np.bincount(self.group)[self.group].mean()  # Kish, 1965
-        low, high = wilson(np.array(self.accuracy), rows)
+        low, high = wilson(self.accuracy, rows / SPREAD)
         return float(low), float(high)
 
     @property
@@ -200,9 +189,7 @@ class Assessment:
         if not doubts and self.interval[0] <= self.baseline < self.accuracy:
             doubts.append(Message("With so few rows, its lead over the baseline may be luck."))
         if isinstance(self.model, RuleList):
-            doubts.append(
-                Message("If these rules were written from these rows, they do worse on new ones.")
-            )
+            doubts.append(Message("Rules that were written from these rows do worse on new ones."))
         return doubts
 
     @cached_property
@@ -228,7 +215,8 @@ class Assessment:
         low, high = self.interval
         return (
             f"Accuracy on unseen rows: {self.accuracy:.1%}, with a 95% interval of {low:.1%} to "
-            f"{high:.1%}. The most common class gives {self.baseline:.1%}.\nBy {self.method}."
+            f"{high:.1%}.\nAlways saying '{self.table.labels.mode()[0]}' would be right "
+            f"{self.baseline:.1%} of the time.\nMeasured by {self.method}."
         )
 
     def _repr_html_(self) -> str:

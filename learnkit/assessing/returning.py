@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from learnkit.core.arithmetic import Bools
+from learnkit.core.arithmetic import Bools, Floats, Ints
 from learnkit.core.reporting import COLUMNS, Readable, tabulate
 from learnkit.core.table import Table
 
 NEARLY = 0.8  # two rules are alike if they share so much of the rows that either covers
-CLOSE = 0.5  # a rule of a fold must share so much to be counted in another's place
+# To be counted in another's place, a rule need share only so much. A stricter limit would
+# choose the folds whose unseen rows happen to agree with the rule.
+CLOSE = 0.5
 SELDOM = 0.5  # a rule that returns less often is marked
 
 
@@ -43,7 +45,7 @@ class Covers(NamedTuple):
 
 
 def held_out_report(model: Any, table: Table, folds: list[Fold], repeats: int) -> pd.DataFrame:
-    """Each rule, with the counts of its closest rule in each fold on that fold's unseen rows."""
+    """Each rule, with the counts of the closest rule of each fold on that fold's unseen rows."""
     X, labels = table.X, table.labels.to_numpy()
     if not hasattr(model, "deciders"):
         return pd.DataFrame(columns=[*COLUMNS, "returns"])
@@ -55,29 +57,29 @@ def held_out_report(model: Any, table: Table, folds: list[Fold], repeats: int) -
         # A fold that saw all of a rule's rows may learn them by heart again, so it is no trial.
         trial = own.shares @ unseen >= 0.5
         trials += trial
-        returns += trial & (
-            likeness(own, covers, slice(None)).max(axis=1).toarray().ravel() >= NEARLY
-        )
+        returns += trial & (closest(own, covers, slice(None))[1] >= NEARLY)
 
         # The closest rule is chosen without the unseen rows, on which it is then counted.
-        alike = likeness(own, covers, ~unseen)
+        place, likeness = closest(own, covers, ~unseen)
         decided = Covers.of(fitted, X[unseen], covers.rules)
         right = covers.rules["class"].to_numpy()[:, None] == table.classes
         parts = decided.shares, decided.shares * right[:, table.y[unseen]], decided.through_unknown
         theirs = np.transpose([part.sum(axis=1) for part in parts])
-        counts += theirs[alike.argmax(axis=1)] * (
-            alike.max(axis=1).toarray().reshape(-1, 1) >= CLOSE
-        )
+        counts += theirs[place] * (likeness[:, None] >= CLOSE)
     return tabulate(own.rules, *counts.T / repeats).assign(returns=returns / np.maximum(trials, 1))
 
 
-def likeness(ours: Covers, theirs: Covers, rows: Bools | slice) -> csr_array:
-    """For two rules of one class: the share that both cover of the rows that either covers."""
+def closest(ours: Covers, theirs: Covers, rows: Bools | slice) -> tuple[Ints, Floats]:
+    """For each of our rules, their closest one of its class, and their likeness.
+
+    That is the share that both cover of the rows that either covers.
+    """
     a, b = ours.shares[:, rows], theirs.shares[:, rows]
     both = (a @ b.T).tocoo()
     either = (a * a).sum(axis=1)[both.row] + (b * b).sum(axis=1)[both.col] - both.data
     same = ours.rules["class"].to_numpy()[both.row] == theirs.rules["class"].to_numpy()[both.col]
-    return csr_array((same * both.data / either, both.coords), both.shape)
+    likeness = csr_array((same * both.data / either, both.coords), both.shape)
+    return likeness.argmax(axis=1), likeness.max(axis=1).toarray().ravel()
 
 
 def _unordered(model: Any) -> Any:

@@ -12,27 +12,21 @@ from learnkit.core.messages import Message, Option, listed
 from learnkit.core.table import Table
 
 LOW_RECALL = 0.25
-KEY = (
-    "Recall is the share of a class's rows that are found.\n"
-    "Precision is the share of its predictions that are right.\n"
-    "Balanced accuracy is the mean of the recalls."
-)
 
 
 def copies(table: Table) -> Ints:
     """A number for each row, which it shares with its copies.
 
-    A table of a few symbols repeats its rows by chance, as new cases will too. So equal rows are
-    copies only if less than half as many are equal once each column is shuffled within each class.
+    A table of a few symbols repeats its rows by chance, as new cases will too. So the equal rows
+    of a class are copies only if less than half as many are equal once each column is shuffled.
     """
-    rows, rng = pd.DataFrame(table.cells), np.random.default_rng(0)
-    by_chance = sum(
-        pd.DataFrame(rng.permuted(of_class, axis=0)).duplicated().sum()
-        for _, of_class in rows.groupby(table.y)
-    )
-    if 2 * by_chance >= rows.assign(y=table.y).duplicated().sum():
-        return np.arange(len(rows))
-    return rows.groupby(list(rows), dropna=False).ngroup().to_numpy()
+    rng, group = np.random.default_rng(0), np.arange(len(table))
+    for _, rows in pd.DataFrame(table.cells).groupby(table.y):
+        by_chance = pd.DataFrame(rng.permuted(rows, axis=0)).duplicated().sum()
+        if rows.duplicated().sum() > 2 * by_chance:
+            alike = rows.groupby(list(rows), dropna=False).ngroup()
+            group[rows.index] = rows.index[alike]  # any numbers that no other class uses
+    return pd.factorize(group)[0]
 
 
 def deal(y: Ints, group: Ints, folds: int, rng: np.random.Generator) -> Ints:
@@ -52,6 +46,11 @@ class Verdict:
     >>> print(verdict.doubts()[0])
     The model never predicts 'bad'. To make rare classes count as much, use class_weight='balanced'.
     """
+
+    KEY = (
+        "Recall is the share of a class's rows that are found.\n"
+        "Precision is the share of its predictions that are right."
+    )
 
     confusion: pd.DataFrame  # a row for each true class, and a column for each predicted one
 
@@ -86,12 +85,12 @@ class Verdict:
     @property
     def accuracy(self) -> float:
         """The share of the rows that are right."""
-        return float(np.trace(self.confusion) / self.confusion.to_numpy().sum())
+        return float(self.by_class.right.sum() / self.by_class.rows.sum())
 
     @property
     def baseline(self) -> float:
         """The share of the most common class."""
-        return float(self.confusion.sum(axis=1).max() / self.confusion.to_numpy().sum())
+        return float(self.by_class.rows.max() / self.by_class.rows.sum())
 
     @property
     def balanced_accuracy(self) -> float:
@@ -105,18 +104,14 @@ class Verdict:
 
     def doubts(self, weighted: object = False) -> list[Message]:
         """What a reader must not overlook. A model with class weights is judged by its recalls."""
-        classes, found = self.by_class.query("rows > 0"), []
-        never = classes[classes["precision"].isna()]
-        rare = classes[classes["rows"] < classes["rows"].max() / 2]
-        missed = rare[rare["recall"] < LOW_RECALL]
+        classes, doubts = self.by_class.query("rows > 0"), []
+        never = classes[classes.precision.isna()]
+        missed = classes[(classes.rows < classes.rows.max() / 2) & (classes.recall < LOW_RECALL)]
         if len(never):
-            found.append(f"The model never predicts {listed(never.index)}.")
-        if len(seldom := missed.drop(never.index, errors="ignore")):
-            found.append(
-                f"The model finds only {seldom['right'].sum():,.0f} of the "
-                f"{seldom['rows'].sum():,.0f} rows of {listed(seldom.index)}."
-            )
-        doubts = [Message(text) for text in found]
+            doubts.append(Message(f"The model never predicts {listed(never.index)}."))
+        if len(seldom := missed.dropna()):
+            found = f"{seldom.right.sum():,.0f} of the {seldom.rows.sum():,.0f} rows"
+            doubts.append(Message(f"The model finds only {found} of {listed(seldom.index)}."))
         if len(missed) and not weighted:
             remedy = " To make rare classes count as much, use ", Option("class_weight", "balanced")
             doubts[-1] = Message(doubts[-1], *remedy, ".")
@@ -126,10 +121,6 @@ class Verdict:
             measure, ours = "balanced accuracy", self.balanced_accuracy
             theirs = self.balanced_baseline
         if round(ours, 3) <= round(theirs, 3):  # as the figures are printed
-            doubts.append(
-                Message(
-                    f"The model does not beat the baseline: its {measure} is {ours:.1%}, and "
-                    f"always predicting {listed([classes['rows'].idxmax()])} gives {theirs:.1%}."
-                )
-            )
+            figures = f"its {measure} is {ours:.1%}, and the most common class gives {theirs:.1%}."
+            doubts.append(Message("The model does not beat the baseline: ", figures))
         return doubts

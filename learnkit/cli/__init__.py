@@ -17,7 +17,7 @@ from learnkit.cli.terminal import tell
 
 EXAMPLES = """examples:
   learnkit lab
-  learnkit fit mine.csv --target sick --html report.html
+  learnkit fit horse-colic
   learnkit fit --help
 """
 

@@ -6,14 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import learnkit as lk
-from learnkit.cli import options, predict
+from learnkit.cli import options
 from learnkit.cli.flags import about, in_flags
 from learnkit.cli.terminal import say, tell
 
 PATIENCE = 15  # seconds, after which it says what would be quicker
 SLOW = "this is slow. Quicker: --cv 0, --prune, no combiner, or fewer rows. Ctrl+C stops it."
 EXAMPLES = """examples:
-  learnkit fit horse-colic
   learnkit fit mine.xlsx --target outcome --html report.html --save rules.json
   learnkit fit loans.csv --unknown=-999 --order grade=A,B,C --class-weight balanced
 """
@@ -25,9 +24,8 @@ def add_parser(subparsers: Any) -> None:
         "fit",
         help="learn rules or a tree from a file",
         usage="learnkit fit FILE [options]",
-        description="Print a file's columns, the model learned from it, and how well that model\n"
-        "does on unseen rows. It prunes, unless it is given --no-prune, or --ordered,\n"
-        "--evaluation, --star-size or --significance.",
+        description="Print a file's columns, a model, and how well it does on unseen rows.\n"
+        "It prunes, unless it is given --no-prune or an option of the unpruned search.",
         epilog=EXAMPLES,
     )
     options.add_options(parser)
@@ -43,7 +41,7 @@ def add_parser(subparsers: Any) -> None:
 
 def run(arguments: Namespace) -> None:
     """Read, fit, assess and write. Whatever can be refused is refused before the fit."""
-    from learnkit.assessing import Unmeasured, measure
+    from learnkit.assessing import measure
     from learnkit.cli import report
     from learnkit.keeping import check_savable
     from learnkit.readers.meaning import interpret
@@ -57,7 +55,9 @@ def run(arguments: Namespace) -> None:
     file, new = options.data_file(arguments), arguments.predict and arguments.predict.expanduser()
     inputs = file, new or file
     saved = arguments.save and options.output_file(arguments.save, f"{file.stem}.json", *inputs)
-    page = arguments.html and options.page_file(arguments.html, f"{file.stem}-report.html", *inputs)
+    page = arguments.html and options.output_file(
+        arguments.html, f"{file.stem}-report.html", *inputs
+    )
     output = new and options.output_file(arguments.output, f"{new.stem}-predictions.csv", *inputs)
     outputs = [path.resolve() for path in (saved, page, output) if path]
     if len(set(outputs)) < len(outputs):
@@ -73,22 +73,20 @@ def run(arguments: Namespace) -> None:
     say(report.columns(X, y), "")
     (timer := threading.Timer(PATIENCE, tell, [SLOW])).start()
     try:
-        model = learner.fit(X, y)
-        say(model, "")
+        say(model := learner.fit(X, y), "")
         if arguments.cv:
             assessment = measure(model, X, y, arguments.cv, random_state=arguments.seed)
             say(report.assessed(assessment, arguments), "")
-    except Unmeasured as error:  # the model stands, though a fold may be too small for it
-        if page:
+    except ValueError as error:  # a model stands, though a fold may be too small for it
+        if page or not hasattr(learner, "classes_"):
             raise
         say(in_flags(error, arguments))
     finally:
         timer.cancel()
-    model.pieces_ = model._pieces_to_keep()  # so that it answers as it will from its file
     if saved:
         say(f"Saved the model in {lk.save_model(model, saved)}.")
     if new:
         with about(new):
-            predict.write(model, sheet, output, arguments)
+            report.write_predictions(model, sheet, output, arguments)
     if page:
         say(f"Wrote the report to {lk.save_html(assessment, page)}.")

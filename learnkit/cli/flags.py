@@ -23,8 +23,8 @@ def in_flags(problem: BaseException | str, arguments: Namespace) -> str:
         flag = "--" + name.replace("_", "-")
         if value is ... or isinstance(value, bool):
             return flag
-        text = shlex.quote(str(value))
-        return f"{flag}={text}" if text.startswith("-") else f"{flag} {text}"
+        texts = map(str, value if isinstance(value, list) else [value])
+        return " ".join(flag + ("=" if t.startswith("-") else " ") + shlex.quote(t) for t in texts)
 
     return worded(problem, spell)
 

@@ -34,8 +34,7 @@ def group(parser: ArgumentParser, title: str) -> Callable[..., None]:
 
 def add_options(parser: ArgumentParser) -> None:
     """Add FILE and the options for reading it and for the learner."""
-    text = "a CSV, TSV, Excel, ARFF, Orange or UCI file, or a bundled set's name"
-    parser.add_argument("file", metavar="FILE", help=text)
+    parser.add_argument("file", metavar="FILE", help="a table, or a bundled set's name")
     add_reading(parser)
     add_learner(parser)
 
@@ -43,7 +42,7 @@ def add_options(parser: ArgumentParser) -> None:
 def add_cells(parser: ArgumentParser, title: str) -> Callable[..., None]:
     """Add the options that any file may need."""
     add = group(parser, title)
-    add("--no-header", "the file has no names: columns are x0, x1, ...", action="store_true")
+    add("--no-header", "the file has no row of names", action="store_true")
     add("--unknown TEXT", "another marker of an unknown; repeatable", action="append", default=[])
     add("--sheet NAME", "a workbook's sheet")
     add("--separator CHAR", "the character between cells, or tab", type=separator)
@@ -54,7 +53,7 @@ def add_cells(parser: ArgumentParser, title: str) -> Callable[..., None]:
 
 def add_reading(parser: ArgumentParser) -> None:
     """Add the options for reading a training file."""
-    add = add_cells(parser, "reading the file (each option on a column is repeatable)")
+    add = add_cells(parser, "reading the file (options on a column are repeatable)")
     add("-t --target CLASS", "its column (default: as declared, or the last)")
     for kind, text in KINDS.items():
         add(f"--{kind} COLUMN", text, action="append", default=[])
@@ -71,22 +70,20 @@ def add_learner(parser: ArgumentParser) -> None:
         choices=["rules", "tree", "combiner"],
     )
     add("--prune", "learn a small model", action=BooleanOptionalAction)
-    add("--class-weight WEIGHTS", "balanced, for a rare class; or as bad=5,good=1", type=weights)
+    add("--class-weight WEIGHTS", "balanced, or as bad=5,good=1", type=weights)
     add("--routine NAME", f"rules: {ROUTINES} (default: missing)")
-    add("--ordered", "rules: the first that fires decides", action="store_true", default=None)
-    add("--evaluation NAME", "rules: laplace (default), m-estimate or entropy")
-    add("--star-size N", "rules: the width of the beam (default: 5)", type=int)
-    add("--significance P", "rules: a level such as 0.05", type=float)
-    add("--package ABC", "tree: Quinlan's three letters (default: rff)")
-    add("--max-depth N", "tree: at most N tests on the way to a leaf", type=int)
-    add(
-        "--base modern",
-        "combiner: today's learners in place of Bruha's six routines",
-        choices=["modern"],
-    )
-    add("--meta NAME", "combiner: vote, select or weighted (default: meta-rules)")
+    add("--package ABC", "tree: three letters (default: rff)")
+    add("--max-depth N", "tree: the most tests before a leaf", type=int)
+    add("--base modern", "combiner: today's learners as its base", choices=["modern"])
+    add("--meta NAME", "combiner: vote, select or weighted, in place of rules")
     add("--folds S", "combiner: a number or auto (default: 4)", type=foldness)
-    add("--seed N", "for all that is random (default: 0)", type=int, default=0)
+    add("--seed N", "for all that is random", type=int, default=0)
+
+    add = group(parser, "the unpruned search for rules")
+    add("--ordered", "the first rule that fires decides", action="store_true", default=None)
+    add("--evaluation NAME", "laplace (default), m-estimate or entropy")
+    add("--star-size N", "the width of the beam (default: 5)", type=int)
+    add("--significance P", "a level such as 0.05", type=float)
 
 
 def separator(text: str) -> str:
@@ -103,7 +100,7 @@ def order(text: str) -> tuple[str, list[str]]:
     """The value of --order."""
     name, equals, values = text.partition("=")
     if not equals:
-        raise ArgumentTypeError("give a column and its values, such as size=small,medium,large")
+        raise ArgumentTypeError("give it as size=small,medium,large")
     return name.strip(), _items(values)
 
 
@@ -176,8 +173,8 @@ def examples(arguments: Namespace) -> tuple[Any, Any]:
     )
     if y is not None and y.dtype.kind == "f":  # the learner's own advice is for Python
         raise ValueError(
-            f"The class {y.name!r} is continuous, and these learners predict classes. Choose "
-            "another with --target or, if its values are grades, name it in --symbolic."
+            f"The class {y.name!r} is continuous. Choose another with --target or, "
+            "if its values are grades, name it in --symbolic."
         )
     return X, y
 
@@ -187,7 +184,7 @@ def output_file(given: str | None, default: str, *inputs: Path) -> Path:
     from learnkit.core.writing import check_writable
 
     path = Path(given or default).expanduser()
-    if given and given.endswith(("/", "\\")):
+    if str(given).endswith(("/", "\\")):
         path.mkdir(parents=True, exist_ok=True)
     if path.is_dir():
         path /= default
@@ -195,12 +192,6 @@ def output_file(given: str | None, default: str, *inputs: Path) -> Path:
         raise ValueError(f"{str(path)!r} is an input, which is never overwritten. Choose another.")
     if given and path.is_file() and lk.studies.store.holds_runs(path):
         raise ValueError(f"{str(path)!r} would overwrite the stored runs. Choose another file.")
-    return check_writable(path)
-
-
-def page_file(given: str | None, default: str, *inputs: Path) -> Path:
-    """The same for a web page."""
-    path = output_file(given, default, *inputs)
-    if path.suffix.lower() not in (".html", ".htm", ""):
+    if default.endswith(".html") and path.suffix.lower() not in (".html", ".htm", ""):
         raise ValueError(f"This is a web page. End the name {path.name!r} in .html.")
-    return path
+    return check_writable(path)

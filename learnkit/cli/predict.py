@@ -6,7 +6,6 @@ from typing import Any
 
 import learnkit as lk
 from learnkit.cli import options
-from learnkit.cli.terminal import say
 
 EXAMPLES = """examples:
   learnkit predict rules.json cases.xlsx --sheet May -o may.csv
@@ -33,29 +32,11 @@ def add_parser(subparsers: Any) -> None:
 
 def run(arguments: Namespace) -> None:
     """Load, read, classify and write."""
+    from learnkit.cli.report import write_predictions
     from learnkit.readers.source import open_sheet
 
     saved, new = arguments.model.expanduser(), arguments.new.expanduser()
     output = options.output_file(arguments.output, f"{new.stem}-predictions.csv", saved, new)
     model = lk.load_model(saved)
     sheet = open_sheet(new, **options.opening(arguments), usual=model.reading_)
-    write(model, sheet, output, arguments)
-
-
-def write(model: Any, sheet: Any, output: Path, arguments: Namespace) -> None:
-    """Write the file of predictions, and say how the model did if the sheet has the classes."""
-    from learnkit.assessing import classify
-    from learnkit.cli import report
-    from learnkit.core.arithmetic import plural
-    from learnkit.core.writing import write_whole
-
-    new = classify(model, sheet, unknown=arguments.unknown, decimal=arguments.decimal)
-    write_whole(output, new.csv())
-    say(f"Predicted {model.target_}: {report.tally(new.table['prediction'])}", "")
-    if new.verdict:
-        rows = new.verdict.by_class["rows"].sum()
-        say(f"Accuracy on the {plural(rows, 'row')} whose class is given")
-        say(report.results(new.verdict, new.verdict.doubts(model.class_weight), arguments), "")
-    say(f"Wrote {plural(len(new.table), 'row')} with their predictions to {output}.")
-    if new.remark:
-        say(new.remark)
+    write_predictions(model, sheet, output, arguments)

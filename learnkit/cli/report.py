@@ -1,19 +1,24 @@
 """What `learnkit fit` and `predict` print around the model."""
 
 from argparse import Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from pathlib import Path
 from textwrap import shorten
 
 import pandas as pd
 
-from learnkit.assessing import SELDOM, Assessment
-from learnkit.assessing.validation import KEY, Verdict
+from learnkit.assessing import SELDOM, Assessment, classify
+from learnkit.assessing.validation import Verdict
 from learnkit.cli.flags import in_flags
-from learnkit.cli.terminal import visible
+from learnkit.cli.terminal import say
 from learnkit.core.arithmetic import exact, plural
+from learnkit.core.learner import Learner
 from learnkit.core.messages import Message
+from learnkit.core.writing import write_whole
+from learnkit.readers.sheet import Sheet
 
 MOST_LINES = 10  # of mistakes, or of rules
+MOST_WIDTH = 100  # of a confusion matrix
 
 
 def columns(X: pd.DataFrame, y: pd.Series) -> str:
@@ -29,7 +34,7 @@ def columns(X: pd.DataFrame, y: pd.Series) -> str:
     return (
         f"{plural(len(X), 'row')} and {plural(X.shape[1], 'attribute')}; "
         f"{unknown.mean():.1%} of the cells are unknown ({unknown.sum()} of {unknown.size})\n\n"
-    ) + _table([*rows, [str(y.name), "class", "", tally(y)]], left=(0, 1, 3))
+    ) + _table([*rows, [str(y.name), "class", "", tally(y)]])
 
 
 def tally(labels: pd.Series) -> str:
@@ -40,36 +45,49 @@ def tally(labels: pd.Series) -> str:
 def assessed(assessment: Assessment, arguments: Namespace) -> str:
     """How the learner does on unseen rows, and how often its first rules return."""
     parts = [str(assessment), results(assessment.verdict, assessment.doubts, arguments)]
-    rows = [["right", "returns", "", "the first rules, on unseen rows"]]
     for rule in assessment.rules[:MOST_LINES].itertuples():
-        mark = "seldom" if rule.returns < SELDOM else ""
-        rows.append(
-            [f"{rule.right:.0f} of {rule.rows:.0f}", f"{rule.returns:.0%}", mark, rule.text]
-        )
-    return "\n\n".join([*parts, _table(rows, left=[3])] if rows[1:] else parts)
+        held = f"It is right on {rule.right:.0f} of {rule.rows:.0f} unseen rows."
+        remark = "That is seldom: do not rely on it." if rule.returns < SELDOM else held
+        parts.append(f"{rule.text}\n  returns in {rule.returns:.0%} of the folds. {remark}")
+    return "\n\n".join(parts)
+
+
+def write_predictions(model: Learner, sheet: Sheet, output: Path, arguments: Namespace) -> None:
+    """Write the file of predictions, and say how the model did if the sheet has the classes."""
+    new = classify(model, sheet, unknown=arguments.unknown, decimal=arguments.decimal)
+    write_whole(output, new.csv())
+    say(f"Predicted {model.target_}: {tally(new.table['prediction'])}", "")
+    if new.verdict:
+        rows = new.verdict.by_class["rows"].sum()
+        say(f"Accuracy on the {plural(rows, 'row')} whose class is given")
+        say(results(new.verdict, new.verdict.doubts(model.class_weight), arguments), "")
+    say(f"Wrote {plural(len(new.table), 'row')} with their predictions to {output}.")
+    if new.remark:
+        say(new.remark)
 
 
 def results(verdict: Verdict, doubts: list[Message], arguments: Namespace) -> str:
     """Accuracy beside the baseline, the results for each class, the mistakes, and any doubts."""
-    scores = [
-        ["", "accuracy", "balanced accuracy"],
-        ["this learner", f"{verdict.accuracy:.1%}", f"{verdict.balanced_accuracy:.1%}"],
-        ["majority class", f"{verdict.baseline:.1%}", f"{verdict.balanced_baseline:.1%}"],
-    ]
-    classes = [["true class", "rows", "recall", "precision"]]
-    for label, n, _, *shares in verdict.by_class.itertuples():
-        classes.append([label, f"{n:.0f}", *(f"{x:.1%}".replace("nan%", "-") for x in shares)])
-    parts = [_table(scores), _table(classes), KEY, "\n".join(verdict.mistakes[:MOST_LINES])]
-    return "\n\n".join(filter(None, parts + [in_flags(doubt, arguments) for doubt in doubts]))
+    scores = {
+        "accuracy": [verdict.accuracy, verdict.baseline],
+        "balanced accuracy": [verdict.balanced_accuracy, verdict.balanced_baseline],
+    }
+    classes = verdict.by_class.drop(columns="right").round({"rows": 0}).astype({"rows": int})
+    tables = pd.DataFrame(scores, ["this learner", "majority class"]), classes
+    parts = [table.to_string(float_format="{:.1%}".format, na_rep="-") for table in tables]
+    matrix = verdict.confusion.rename_axis(columns="true \\ predicted").to_string(
+        float_format="%.0f"
+    )
+    if matrix.index("\n") > MOST_WIDTH:
+        matrix = "\n".join(verdict.mistakes[:MOST_LINES])
+    return "\n\n".join([*parts, verdict.KEY, matrix, *(in_flags(d, arguments) for d in doubts)])
 
 
 def _few(words: Iterable[str]) -> str:
     return shorten(", ".join(words), 50, placeholder=" ...")
 
 
-def _table(rows: Sequence[Sequence[object]], left: Sequence[int] = (0,)) -> str:
-    """Indented lines. The columns in `left` are set to the left, and the others to the right."""
-    rows = [[visible(cell).replace("\n", " ") for cell in row] for row in rows]
+def _table(rows: list[list[str]]) -> str:
+    """Lines whose cells are set to the left, which pandas cannot do."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    line = "".join(f"  {{:{'<' if j in left else '>'}{width}}}" for j, width in enumerate(widths))
-    return "\n".join(line.format(*row).rstrip() for row in rows)
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

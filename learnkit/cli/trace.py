@@ -10,8 +10,7 @@ from learnkit.cli.terminal import say
 
 EXAMPLES = """examples:
   learnkit trace weather-nominal
-  learnkit trace mine.csv --target outcome --ordered -o covering.html
-  learnkit trace labor --learner tree --package rsf
+  learnkit trace labor --learner tree --package rsf -o results/
 """
 
 
@@ -38,7 +37,7 @@ def run(arguments: Namespace) -> None:
     words = f"{arguments.learner} {given} trace".removeprefix("rules").replace("True", "")
     learner, file = options.learner(arguments), options.data_file(arguments)
     name = "-".join([file.stem, *re.findall(r"\w+", words)])
-    output = options.page_file(arguments.output, f"{name}.html", file)
+    output = options.output_file(arguments.output, f"{name}.html", file)
     steps = lk.trace(learner, *options.examples(arguments))
     lk.save_html(steps, output)
     say(f"Wrote a trace of {len(steps):,} steps to {output}. Open it in a browser.")

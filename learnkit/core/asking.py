@@ -69,9 +69,7 @@ class Asking:
     def chances(self: Learner, X: Any) -> pd.DataFrame:
         """Each class's probability for each row, as `assess` measured it on unseen rows."""
         if self.calibration_ is None:
-            raise ValueError(
-                "This model has only votes. lk.assess(learner, X, y) measures chances."
-            )
+            raise ValueError("This model has only votes. lk.assess measures chances.")
         cases = self._cases(X)
         chances = calibrated(self.predict_proba(cases), self.calibration_)
 
@@ -87,35 +85,29 @@ class Asking:
             part = rows[start : start + size]
             chosen = np.concatenate(np.where(holes[part, None], draws, finding.KEEP))
             votes = finding.votes_of_trials(self, cases, part.repeat(DRAWS), chosen)
-            chances[part] = (
-                calibrated(votes, self.calibration_).reshape(len(part), DRAWS, -1).mean(1)
-            )
+            drawn = calibrated(votes, self.calibration_).reshape(len(part), DRAWS, -1)
+            chances[part] = drawn.mean(axis=1)
         return pd.DataFrame(chances, cases.index, self.classes_)
 
     @cached_property
     def pieces_(self: Learner) -> list[finding.Pieces]:
         """How the model cuts each attribute that it tests, with the training rows in each piece."""
-        if self._training is None:  # its file has no counts
-            return list(finding.cut(self, np.empty((0, self.n_features_in_)), luck=False))
-        return list(finding.cut(self, self._training, luck=True))
+        return list(finding.cut(self, luck=self._training is not None))
 
     def _pieces_to_keep(self: Learner) -> list[finding.Pieces]:
         """The pieces for a file, which holds no value only because it seeds Random's draws."""
-        if self._training is None:
-            return self.pieces_
-        return list(finding.cut(self, self._training, luck=False))
+        return self.pieces_ if self._training is None else list(finding.cut(self, luck=False))
 
-    def _know_pieces(self, table: Table | None) -> None:
+    def _know_pieces(self, table: Table) -> None:
         """Keep what `pieces_` will count. Each column is sorted by itself, so no row is kept."""
-        self._training = None if table is None else np.sort(table.cells, axis=0)
+        self._training = np.sort(table.cells, axis=0)
         self.calibration_ = None
         vars(self).pop("pieces_", None)
 
     def _tests(self: Learner, cases: pd.DataFrame) -> Iterator[finding.Test]:
         """The tests that each case may meet. Unless a model says more, any value may count."""
         for attribute in self.attributes_:
-            if attribute.testable:
-                yield finding.Test(attribute.name, None, np.arange(len(cases)))
+            yield finding.Test(attribute.name, None, np.arange(len(cases)))
 
     def _case(self: Learner, row: Any) -> pd.DataFrame:
         """A Series such as `X.iloc[0]`, a dict or a list, as a table of one case."""

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from learnkit.core.arithmetic import exact
@@ -57,7 +56,7 @@ class Explanation:
         if self.model.calibration_:
             with quietly():
                 chance = self.model.chances(self._case).iloc[0][self.prediction]
-            words += f"; its probability is {chance:.2f}, as measured on unseen rows"
+            words += f"; its probability is {min(chance, 0.99):.2f}, as measured on unseen rows"
         return words
 
     @cached_property
@@ -77,29 +76,26 @@ class Explanation:
             else:
                 others.append(str(name))
         if others:
-            together = "also" if sentences else "together"
-            sentences.append(
-                f"The class depends on these unknown cells {together}: {', '.join(others)}."
-            )
+            how = "also depends on" if sentences else "can change with several of"
+            sentences.append(f"The class {how} these unknown cells: {', '.join(others)}.")
         return sentences
 
     @cached_property
     def near_miss(self) -> str:
-        """The nearest change of a known cell that makes a rule for another class fire."""
-        changes = nearest(self.changes).query("distance > 0")
-        if changes.empty:
+        """The nearest change of a known cell that gives another class, and the rule that fires."""
+        change = nearest(self.changes).query("distance > 0")[:1]
+        if change.empty:
             return ""
-        lines = self.model.deciders(changed(self._case, changes))
-        wanted = np.r_[[None], changes["prediction"].astype(object)][lines["position"]]
-        new = ~lines["rule"].isin([*lines["rule"][lines["position"] == 0], "default"])
-        fired = lines[new & (lines["class"] == wanted) & lines["text"].str.startswith("IF")]
-        at, rule = 0, ""
-        for line in fired[:1].itertuples():
-            number = f"Rule {line.rule}" if hasattr(self.model, "rules_") else "This rule"
-            at, rule = line.position - 1, f" {number} nearly fired: {line.text}"
-        name, value, label = changes.iloc[at][["attribute", "value", "prediction"]]
+        name, value, label = change.iloc[0][["attribute", "value", "prediction"]]
         was, value = (exact(v) if isinstance(v, float) else v for v in (self.row[name], value))
-        return f"If {name} were {value} and not {was}, the class would be {label}.{rule}"
+        words = f"If {name} were {value} and not {was}, the class would be {label}."
+        # Position 0 is the row as it is, so what is left at position 1 has newly fired.
+        lines = self.model.deciders(changed(self._case, change)).drop_duplicates("rule")
+        for line in lines[lines["class"] == label].itertuples():
+            if line.position and line.text.startswith("IF"):
+                rule = f"Rule {line.rule}" if hasattr(self.model, "rules_") else "This rule"
+                return f"{words} {rule} nearly fired: {line.text}"
+        return words
 
     @cached_property
     def _case(self) -> pd.DataFrame:
@@ -119,12 +115,10 @@ class Explanation:
             where = " and ".join(bounds).capitalize() or f"With {listed(way['value'])}"
             if len(way) == len(changes):
                 where = "With any known value"
-            share = (
-                f"; {way['share'].sum():.0%} of the training rows are there"
-                if any(pieces.rows)
-                else ""
-            )
-            words.append(f"{where} the class would be {way['prediction'].iloc[0]}{share}.")
+            sentence = f"{where} the class would be {way['prediction'].iloc[0]}"
+            if any(pieces.rows):
+                sentence += f"; {way['share'].sum():.0%} of the training rows are there"
+            words.append(f"{sentence}.")
         return " ".join(words)
 
     def __str__(self) -> str:

@@ -71,15 +71,18 @@ class Pieces(NamedTuple):
         return [j for at in map(attribute.values.index, values) for j in (max(at - 1, 0), at)]
 
 
-def cut(model: Learner, training: Floats, luck: bool) -> Iterator[Pieces]:
+def cut(model: Learner, luck: bool) -> Iterator[Pieces]:
     """The pieces of each attribute that a model tests. A blank row may meet every test."""
     names = [attribute.name for attribute in model.attributes_]
     tests = defaultdict(list)
-    for test in model._tests(model._case(dict.fromkeys(names, np.nan))):
-        if luck or not isinstance(test, Luck):
-            tests[names.index(test.attribute)].append(test.values)
+    for test in model._tests(model._case([np.nan] * len(names))):
+        a = names.index(test.attribute)
+        if model.attributes_[a].testable and (luck or not isinstance(test, Luck)):
+            tests[a].append(test.values)
     for a, named in sorted(tests.items()):
-        known = training[~np.isnan(training[:, a]), a]
+        # A model file of format 1 has no counts.
+        known = np.empty(0) if model._training is None else model._training[:, a]
+        known = known[~np.isnan(known)]
         if symbols := model.attributes_[a].values:
             yield Pieces(a, [], np.bincount(known.astype(int), minlength=len(symbols)).tolist(), 0)
             continue
@@ -209,9 +212,8 @@ def single_changes(model: Learner, case: pd.DataFrame) -> pd.DataFrame:
 def changed(case: pd.DataFrame, changes: pd.DataFrame) -> pd.DataFrame:
     """The case itself, and then a copy of it with each change."""
     cells = case.to_numpy(object).repeat(len(changes) + 1, axis=0)
-    cells[np.arange(1, len(cells)), case.columns.get_indexer(changes["attribute"])] = changes[
-        "value"
-    ]
+    columns = case.columns.get_indexer(changes["attribute"])
+    cells[np.arange(1, len(cells)), columns] = changes["value"]
     return pd.DataFrame(cells, columns=case.columns).infer_objects()
 
 

@@ -1,7 +1,6 @@
 """What rules and trees can both be asked: which rule or leaf decides a row, and how well."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import partial
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -66,7 +65,7 @@ class Readable(Learner):
         >>> float(rules.report(X[1::2], y[1::2])["rows"].sum())
         345.0
         """
-        return inspect(self, X, y).report
+        return inspect(self, X, y)[0]
 
     def deciders(self, X: Any) -> pd.DataFrame:
         """The rules or leaves that decide each row of X, with a line for each that takes part.
@@ -114,19 +113,11 @@ class Readable(Learner):
         return sql.select(self._as_sql(), self.classes_.tolist(), table, column)
 
 
-class Inspection(NamedTuple):
-    """What `report` gives, and a function that gives what `deciders` does."""
-
-    report: pd.DataFrame
-    deciders: Callable[[], pd.DataFrame]
-
-
-def inspect(model: Readable, X: Any, y: Any) -> Inspection:
-    """Send the rows through a model once, for its report and for each row's deciders."""
+def inspect(model: Readable, X: Any, y: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Send the rows through a model once, for what `report` and `deciders` give."""
     cells = model._cells(model._checked_cases(X))
     position = {label: r for r, label in enumerate(model.classes_.tolist())}
-    labels = model._checked_labels(X, y, len(cells))
-    truth = np.array([position.get(label, -1) for label in labels.tolist()])
+    truth = np.array([position.get(c, -1) for c in model._checked_labels(X, y, len(cells))])
     deciders, unknown = list(model._deciders(cells)), np.isnan(cells)
 
     rows = np.array([d.shares.sum() for d in deciders])
@@ -143,7 +134,7 @@ def inspect(model: Readable, X: Any, y: Any) -> Inspection:
     through_unknown = np.array([d.shares @ _through_unknown(d, unknown) for d in deciders])
     more = model._more_to_report(cells, truth, deciders)
     report = tabulate(rules, rows, right, through_unknown).assign(**more)
-    return Inspection(report, partial(_lines, model, deciders, unknown))
+    return report, _lines(model, deciders, unknown)
 
 
 def tabulate(rules: pd.DataFrame, rows: Floats, right: Floats, unknown: Floats) -> pd.DataFrame:
@@ -167,15 +158,15 @@ def _lines(model: Readable, deciders: list[Decider], unknown: Any) -> pd.DataFra
     return pd.DataFrame(lines).sort_values("position", kind="stable", ignore_index=True)
 
 
-def wilson(share: Floats, n: Floats) -> tuple[Floats, Floats]:
+def wilson(share: Floats | float, n: Floats | float) -> tuple[Floats, Floats]:
     """The 95% interval of a share that was measured on n rows (Wilson, 1927).
 
-    >>> np.round(wilson(np.array(2 / 8), np.array(8.0)), 3).tolist()
+    >>> np.round(wilson(2 / 8, 8), 3).tolist()
     [0.071, 0.591]
     """
     z = ndtri(0.975)
     middle = (share * n + z**2 / 2) / (n + z**2)
-    margin = z * np.sqrt(np.abs(share * (1 - share)) * n + z**2 / 4) / (n + z**2)
+    margin = z * np.sqrt(share * (1 - share) * n + z**2 / 4) / (n + z**2)
     return (middle - margin).clip(0, 1), (middle + margin).clip(0, 1)
 
 

@@ -24,7 +24,7 @@ def test_with_a_fold_for_each_row_it_equals_leave_one_out():
     X, y = lk.load("contact-lenses")
     assessment = lk.assess(learner := lk.DecisionTree(), X, y, folds=99, repeats=1)
     expected = cross_val_predict(learner, X, y, cv=LeaveOneOut())
-    assert assessment.predictions[0].tolist() == expected.tolist()
+    assert assessment.hits.tolist() == (expected == y).tolist()
     assert assessment.accuracy == pytest.approx((expected == y).mean())
     assert assessment.baseline == 15 / 24 and not hasattr(learner, "classes_")
     assert str(assessment.model) == str(learner.fit(X, y))
@@ -33,7 +33,7 @@ def test_with_a_fold_for_each_row_it_equals_leave_one_out():
 def test_repeats_do_not_narrow_the_interval():
     X, y = loans(200, 0)
     assessment = lk.assess(lk.CN4(prune=True), X.assign(age=np.arange(200) / 7), y, repeats=4)
-    assert assessment.interval == pytest.approx(wilson(np.array(assessment.accuracy), 200))
+    assert assessment.interval == pytest.approx(wilson(assessment.accuracy, 200 / 2))
 
 
 @pytest.mark.parametrize(
@@ -70,6 +70,16 @@ def test_an_unknown_that_training_often_met_stays_evidence():
     assert chances["bad"][y == "bad"].min() > 0.95
 
 
+def test_the_interval_holds_the_accuracy_of_the_final_model():
+    new, held = loans(5000, 99), 0
+    for seed in range(20):
+        assessment = lk.assess(lk.DecisionTree(), *loans(80, seed), repeats=1)
+        low, high = assessment.interval
+        held += low < assessment.model.score(*new) < high
+        assert high - low < 1 / 3
+    assert held >= 19
+
+
 def test_a_refit_forgets_the_chances():
     X, y = loans(60, 0)
     model = lk.assess(lk.CN4(prune=True), X, y, repeats=1).model.fit(X[:30], y[:30])
@@ -102,9 +112,14 @@ def test_copied_rows_stay_in_one_fold_and_natural_repeats_do_not():
     assert copied.accuracy < 0.6 and "105 copied rows" in copied.method
     assert copied.interval[0] < 0.5 and np.ptp(copied.interval) > 0.2
 
+    symbols = pd.DataFrame(rng.choice(list("abcdef"), (135, 3)))  # which also repeat by chance
+    assert lk.assess(lk.DecisionTree(), symbols.iloc[rows], y[rows]).accuracy < 0.6
+    named = X.iloc[rows].assign(name=[f"person {i}" for i in range(240)])
+    assert lk.assess(lk.DecisionTree(), named, y[rows], repeats=1).accuracy < 0.6
+
     X = pd.DataFrame(rng.choice(["p", "q"], (200, 2)))
     natural = lk.assess(lk.DecisionTree(), X, X[0] == X[1], repeats=1)
-    assert natural.accuracy == 1 and natural.interval[0] > 0.97
+    assert natural.accuracy == 1 and natural.interval[0] > 0.95
 
 
 @pytest.mark.parametrize(

@@ -103,7 +103,7 @@ def test_cells_that_change_the_class_only_together_come_after_one_that_does_so_a
     model = lk.RuleList(text, ordered=True).fit(*patients)
     cases = pd.DataFrame({"glucose": [None, 100, 100], "age": [None, None, 20], "shoe": None})
     assert model.to_find_out(cases).tolist() == [["glucose", "age", "shoe"], ["age", "shoe"], []]
-    assert "together: age, shoe" in str(model.explain(cases.iloc[1]))
+    assert "several of these unknown cells: age, shoe" in str(model.explain(cases.iloc[1]))
 
 
 def test_the_cell_that_changes_the_class_for_most_training_rows_comes_first(patients):

@@ -1,8 +1,10 @@
 import csv
 import os
+import signal
 import subprocess
 import sys
 import threading
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -13,7 +15,6 @@ from sklearn.model_selection import LeaveOneOut, cross_val_score
 
 import learnkit as lk
 from learnkit.cli import lab, main
-from learnkit.readers.predictions import predictions
 from learnkit.rules import ROUTINES
 
 ROWS = [
@@ -144,13 +145,13 @@ def test_predictions_keep_every_row_and_run_no_formula(run, folder):
 
 def test_a_probability_is_the_measured_chance_or_is_empty_with_a_reason(run, folder):
     X, y = lk.load("breast-cancer")
-    X[:40].assign(**{"deg-malig": None, "inv-nodes": None}).to_csv("new.csv", index=False)
-    run(f"fit breast-cancer --class-weight {y.value_counts().idxmin()}=5 --save m.json")
+    lk.missingize(X[:40], 0.4, random_state=0).to_csv("new.csv", index=False)
+    run(f"fit breast-cancer --class-weight {y.value_counts().idxmin()}=2 --save m.json")
     out, _ = run("predict m.json new.csv")
     written = pd.read_csv("new-predictions.csv", keep_default_na=False)
-    learner = lk.CN4(prune=True, class_weight={y.value_counts().idxmin(): 5})
+    learner = lk.CN4(prune=True, class_weight={y.value_counts().idxmin(): 2})
     expected = lk.predictions(lk.assess(learner, X, y), lk.read("new.csv", like=X)[0])
-    assert "is empty" not in out and written["to_find_out"].str.contains("deg-malig|inv-nodes").any()
+    assert "is empty" not in out and written["to_find_out"].any()
     pd.testing.assert_frame_equal(written[expected.columns], expected, atol=1e-4, check_dtype=False)
 
     run("fit breast-cancer --cv 0 --save m.json")
@@ -162,7 +163,7 @@ def test_fit_prints_the_interval_marks_rules_and_writes_the_report(run, folder):
     out, _ = run("fit labor --html pages/")
     assessment = lk.assess(lk.CN4(prune=True), *lk.load("labor"))
     assert "interval of {:.1%} to {:.1%}".format(*assessment.interval) in out
-    marked = [line.split("seldom")[1].strip() for line in out.splitlines() if "seldom" in line]
+    marked = [rule for rule, line in pairwise(out.splitlines()) if "seldom" in line]
     assert marked == assessment.rules.query("returns < 0.5")["text"].tolist() != []
     expected = lk.save_html(assessment, "expected.html").read_bytes()
     assert (folder / "pages" / "labor-report.html").read_bytes() == expected
@@ -190,12 +191,8 @@ def test_each_class_gets_its_results_and_a_missed_one_is_named(run, folder):
     (folder / "loans.csv").write_text(separated([["x", "loan"], *rows]), newline="")
     out = run("fit loans.csv --prune").out
     lines = [line.split() for line in out.splitlines()]
-    assert [
-        "bad",
-        "5",
-        "0.0%",
-        "-",
-    ] in lines and "5 of the 5 rows of 'bad' were taken for 'good'" in out
+    assert ["bad", "5", "0.0%", "-"] in lines
+    assert lines[lines.index(["true", "\\", "predicted", "bad", "good"]) + 1] == ["bad", "0", "5"]
     assert ["good", "95", "100.0%", "95.0%"] in lines
     assert "never predicts 'bad'" in out and "use --class-weight balanced." in out
     assert "does not beat the baseline: its accuracy is 95.0%" in out
@@ -212,6 +209,9 @@ def test_reading_options_reach_both_files_and_messages_name_flags(run, folder):
     (folder / "r.csv").write_text("zone,size,n,k\nNA,S,NA,p\nEU,M,1,p\nEU,L,2,q\nNA,XL,-9,q\n")
     (folder / "new.csv").write_text("zone,size,n\nNA,-9,-9\nEU,XL,1\n")
     assert "use --literal zone." in run("fit r.csv --cv 0").err
+    rows = [[-999 if i % 10 == 0 else 20 + i % 50, "pq"[i % 2]] for i in range(100)]
+    (folder / "ages.csv").write_text(separated([["age", "k"], *rows]), newline="")
+    assert "with --unknown=-999." in run("fit ages.csv --cv 0").err
     options = "--literal zone --order size=S,M,L,XL --unknown=-9 --no-prune"
     out, err = run(f"fit r.csv {options} --cv 0 --predict new.csv")
     assert ["size", "ordered", "0.0%", "S,", "M,", "L,", "XL"] in map(str.split, out.splitlines())
@@ -244,7 +244,7 @@ def test_a_saved_model_reads_and_predicts_as_the_fit_did(run, folder, learner):
 @pytest.mark.parametrize("learner", [lk.CN4("fraction", ordered=True), lk.DecisionTree()])
 def test_a_reason_names_the_deciders_that_speak_for_the_prediction_first(learner):
     X, y = lk.load("labor")
-    made = predictions(learner.fit(X, y), X)
+    made = lk.predictions(learner.fit(X, y), X)
     assert made["prediction"].tolist() == learner.predict(X).tolist()
     for i, lines in learner.deciders(X).groupby("position"):
         parts = made["reason"][i].split(" | ")
@@ -323,6 +323,25 @@ def test_a_slow_fit_says_what_is_quicker_and_ends_cleanly(run, monkeypatch):
     first, last = run("fit mine.csv", 130).err.splitlines()
     assert "this is slow. Quicker: --cv 0" in first and last == "learnkit: interrupted"
     assert all(t.finished.is_set() for t in threading.enumerate() if hasattr(t, "interval"))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "lab",
+        "fit a",
+        "predict a b",
+        "trace a",
+        "study packages",
+        "homework a b",
+        "mark a b",
+        "site a",
+    ],
+)
+def test_an_interrupt_of_any_command_is_one_line(run, monkeypatch, command):
+    interrupt = f"learnkit.cli.{command.split()[0]}.run"
+    monkeypatch.setattr(interrupt, lambda _: signal.raise_signal(signal.SIGINT))
+    assert run(command, 130).err == "learnkit: interrupted\n"
 
 
 def test_a_continuous_class_gets_advice_for_the_command_line(run):

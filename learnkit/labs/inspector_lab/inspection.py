@@ -59,7 +59,7 @@ class Audit:
         report, deciders = inspect(model, rows.X, labels)
         self.report = report.set_axis([rules[at].number for at in on]).to_dict("index")
         # A line for each pair of a row and a rule that decides it: the row, and the rule's place.
-        self._lines = deciders()
+        self._lines = deciders
         self._row = self._lines["position"].to_numpy()
         place = report.index.get_indexer(self._lines["rule"])
         self._rule = np.array(on)[place]
