@@ -4,7 +4,7 @@ from learnkit.labs.builder_lab.lab import rule_builder
 from learnkit.labs.flow_lab.lab import weight_flow
 from learnkit.labs.foldness_lab.lab import foldness_explorer
 from learnkit.labs.inspector_lab.lab import inspector
-from learnkit.labs.leakage_lab.lab import leakage
+from learnkit.labs.leakage_lab import leakage
 from learnkit.labs.missingness_lab.lab import missingness
 from learnkit.labs.pattern_lab.lab import pattern
 from learnkit.labs.routines_lab.lab import six_routines

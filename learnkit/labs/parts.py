@@ -1,19 +1,23 @@
 """What several labs need: stock controls, pages of a long list, and samples of a table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 from math import ceil
 from typing import Any
 
 import numpy as np
 from ipywidgets import Checkbox, Dropdown, Layout
 from markupsafe import Markup
+from numpy.typing import ArrayLike
 from sklearn.model_selection import train_test_split
 
 from learnkit.core.arithmetic import Ints
 from learnkit.core.coding import code_table
+from learnkit.core.messages import listed
 from learnkit.core.table import Table
 from learnkit.rules import BRUHAS_SIX, ROUTINES, Routine
 from learnkit.rules.routines import as_routine
+from learnkit.rules.rule import Selector
 from learnkit.views import el, note
 from learnkit.views.kit.actions import action
 
@@ -56,7 +60,7 @@ def paged(count: int, at: int, verb: str) -> tuple[slice, Markup | None]:
     return page, el("div.lk-offers", place, buttons) if buttons else None
 
 
-def sampled(X: Any, y: Any, most: int) -> tuple[Table, Markup | None]:
+def sampled(X: ArrayLike, y: ArrayLike, most: int) -> tuple[Table, Markup | None]:
     """A table that is small enough to refit at each gesture, and a line if it had to be cut."""
     table = code_table(X, y)
     if len(table) < 4:
@@ -67,7 +71,7 @@ def sampled(X: Any, y: Any, most: int) -> tuple[Table, Markup | None]:
     return table.take(rows), note(f"The lab uses a random {most:,} of the {len(table):,} rows.")
 
 
-def hold_out(y: Any, share: float = TEST_SIZE, seed: int = 0) -> Sequence[Ints]:
+def hold_out(y: Ints, share: float, seed: int) -> Sequence[Ints]:
     """Training and test positions, with the same mix of classes if each class is large enough."""
     rows, counts = np.arange(len(y)), np.unique_counts(y).counts
     size = min(ceil(share * len(y)), len(y) - 1)
@@ -80,7 +84,18 @@ def hold_out(y: Any, share: float = TEST_SIZE, seed: int = 0) -> Sequence[Ints]:
     return [np.sort(part) for part in parts]
 
 
-def routines_with(own: Any) -> dict[str, Routine]:
+def selectors_named(texts: Sequence[str], language: Iterable[Selector]) -> list[Selector]:
+    """The selectors that one text or several name, such as "outlook = sunny"."""
+    known = {str(selector): selector for selector in language}
+    wanted = np.ravel(texts).astype(str).tolist()
+    for text in wanted:
+        if text not in known:
+            near = listed(get_close_matches(text, known, cutoff=0))
+            raise ValueError(f"This table has no selector {text!r}. The nearest are {near}.")
+    return [known[text] for text in wanted]
+
+
+def routines_with(own: str | Routine | type[Routine] | None) -> dict[str, Routine]:
     """The six routines by name, and after them a student's own."""
     routines = {name: as_routine(name) for name in BRUHAS_SIX}
     if own is not None:

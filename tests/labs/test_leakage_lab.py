@@ -7,8 +7,7 @@ from picture_reading import soup, words
 from sklearn.dummy import DummyClassifier
 
 import learnkit as lk
-from learnkit.labs.leakage_lab.lab import Memoriser
-from learnkit.labs.leakage_lab.picture import score_table
+from learnkit.labs.leakage_lab import Memoriser, score_table
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 
@@ -20,9 +19,9 @@ def lab():
 
 def test_the_memoriser_knows_its_rows_and_nothing_else():
     X = pd.DataFrame({"a": ["x", "x", "y", None], "n": [1, 2, 3, np.nan]})
-    memoriser = Memoriser().fit(X, ["p", "p", "q", "r"])
-    assert memoriser.predict(X).tolist() == ["p", "p", "q", "r"]
-    assert memoriser.predict(X.assign(n=9)).tolist() == ["p"] * 4
+    memoriser = Memoriser().fit(X, pd.Series(["p", "p", "q", "r"]))
+    assert memoriser.predict(X) == ["p", "p", "q", "r"]
+    assert memoriser.predict(X.assign(n=9)) == ["p"] * 4
 
 
 def test_in_sample_the_meta_rules_trust_the_memoriser_and_fail(lab):

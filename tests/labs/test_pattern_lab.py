@@ -9,7 +9,7 @@ from picture_reading import soup
 from scipy.stats import chi2_contingency
 
 import learnkit as lk
-from learnkit.labs.pattern_lab.picture import dependence
+from learnkit.labs.pattern_lab.lab import dependence
 
 
 def test_the_pattern_counts_rows_and_finds_the_column_that_tells_the_class():
@@ -18,7 +18,7 @@ def test_the_pattern_counts_rows_and_finds_the_column_that_tells_the_class():
     picture = lk.labs.pattern(X, y).html
     text = " ".join(soup(picture).get_text(" ").split())
     assert "29% of the cells are unknown, in 2 of 3 columns. Complete rows: 13 of 40" in text
-    assert "13 none: complete rows 12 noise 8 tells, noise 7 tells" in text
+    assert "13 none 12 'noise' 8 'tells', 'noise' 7 'tells'" in text
     assert "1 of 2 columns column in class unknown others tells ■ a 75% 0%" in text
     assert "<i>" not in picture
     assert "Every cell is known" in lk.labs.pattern(X[["<b>full"]]).html

@@ -149,10 +149,10 @@ def test_many_classes_and_hostile_names(rows):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"rule": "outlook == sunny"}, "such as 'outlook = overcast'"),
+        ({"rule": "outlook == sunny"}, "nearest are 'outlook = sunny'"),
         ({"label": "maybe"}, "'no', 'yes'"),
         ({"blank": (11, "outlook")}, "pairs"),
-        ({"blank": [(99, "outlook")]}, "row 99"),
+        ({"blank": [(99, "outlook")]}, "and not .99"),
         ({"own": len}, "subclass of lk.Routine"),
     ],
 )

@@ -16,7 +16,6 @@ import learnkit as lk
 from learnkit.cli import main
 from learnkit.labs.workbench_lab.comparison import beaten
 from learnkit.labs.workbench_lab.desk import PAGES
-from learnkit.labs.workbench_lab.transfer import Sent
 from learnkit.rules import ROUTINES
 
 FAMILIES = ["Rules", "Tree", pytest.param("Combiner", marks=pytest.mark.slow)]
@@ -39,7 +38,7 @@ def bench():
 
 
 def upload(bench, name, data):
-    bench.controls.upload.value = Sent(name, data.encode() if isinstance(data, str) else data)
+    bench.controls.upload.value = name, data.encode() if isinstance(data, str) else data
 
 
 def give_cases(bench, name, data):
@@ -50,6 +49,11 @@ def give_cases(bench, name, data):
 def click(lab, *values):
     for value in values:
         lab.run(lambda value=value: lab.click(value))
+
+
+def go_back(bench):
+    """Choose the file before this one in the list Data."""
+    bench.controls.source.index = 1
 
 
 def press(bench, text):
@@ -133,7 +137,10 @@ def test_the_downloads_are_the_files_of_the_command_line(folder):
         "mine-report.html": Path("report.html").read_bytes(),
     }
     first = pd.read_csv("out.csv").iloc[0]
-    assert f"2 · 45 ● {first['prediction']} {first['probability']:.0%}" in shown(bench)
+    assert (
+        f"2 · 45 ● {first['prediction']} {first['probability']:.0%} {first['votes']:.0%}"
+        in shown(bench)
+    )
     run_python(bench)
     assert Path("mine-report.html").read_bytes() == Path("report.html").read_bytes()
 
@@ -143,9 +150,9 @@ def test_the_comparison_agrees_with_its_python(capsys):
     click(bench, "page:Compare", "compare")
     rows = dict(re.findall(r'data-click="rival:(\d+)".*?(\d+\.\d%)', bench.frame.html))
     run_python(bench)
-    printed = re.findall(r"\) Accuracy on unseen rows: (\S+)", capsys.readouterr().out)
+    printed = re.findall(r"\) Accuracy on unseen rows: (\S+%)", capsys.readouterr().out)
     assert [rows[str(n)] for n in range(len(ROUTINES) + 3)] == printed
-    assert "Always the most common class 64.3% 50.0%" in shown(bench)
+    assert "Always predicting one class gives 64.3%" in shown(bench)
     assert "Tree: rff, unpruned 8 nodes" in shown(bench)
     click(bench, f"rival:{len(ROUTINES) + 2}")
     assert (bench.controls.family.value, bench.controls.prune.value) == ("Tree", False)
@@ -313,8 +320,7 @@ def test_one_can_go_back_from_a_wrong_file_that_parses(bench, name):
     choose_all(bench)
     upload(bench, name, "item,shop\n-9,a\n2,b")
     assert bench.X["item"].tolist() == [-9, 2]  # the marker belongs to the other table
-    assert "Back to pupils.csv" in words(bench.frame.html)
-    click(bench, "back")
+    go_back(bench)
     assert_choices(bench)
     bench.controls.source.label = f"{name} (upload 2)"
     upload(bench, "mended.csv", separated(PUPILS, ","))
@@ -391,7 +397,7 @@ def test_an_ignored_column_counts_all_its_values(bench):
         bench, "mine.csv", separated([["id", "x", "y"], *([n, 1, n % 2] for n in range(80))], ",")
     )
     click(bench, "kind:0:ignore")
-    assert "and 76 more" in words(bench.frame.html)
+    assert "77 more" in words(bench.frame.html)
 
 
 @pytest.mark.slow
@@ -477,7 +483,7 @@ def test_new_cases_have_their_own_sheet_encoding_and_unknowns(bench):
     assert predicted(bench)["name"][0] == "Тверь" and "2 · Тверь" in shown(bench)
     assert_choices(bench)
     click(bench, "page:Columns")
-    assert (bench.controls.sheet.value, bench.controls.unknown.value) == ("May", "-9")
+    assert bench.controls.unknown.value == "-9" and len(bench.X) == 12
 
 
 def test_new_cases_belong_to_their_training_file_and_can_be_removed(bench):
@@ -489,7 +495,8 @@ def test_new_cases_belong_to_their_training_file_and_can_be_removed(bench):
     for page in PAGES:
         click(bench, f"page:{page}")
         assert "new.csv" not in bench.frame.html
-    click(bench, "back", "page:Predict")
+    go_back(bench)
+    click(bench, "page:Predict")
     press(bench, "Remove new.csv")
     assert "new.csv" not in bench.frame.html + bench.python()
 
@@ -504,8 +511,8 @@ def test_every_new_case_can_be_reached_and_says_what_to_find_out(bench):
     upload(bench, "mine.csv", "x,y\n" + "".join(f"{n % 20},{n % 20 > 6}\n" for n in range(60)))
     give_cases(bench, "new.csv", "who,x\n" + "".join(f"w{n},?\n" for n in range(90)))
     press(bench, "Last")
-    assert re.search(r"91 · w89 \S+ \w+ \d+% x ", shown(bench))
-    click(bench, "explain:89")
+    assert re.search(r"91 · w89 \S+ \w+ \d+% \d+% x ", shown(bench))
+    click(bench, "Explain:89")
     assert "Row 91 · w89 of new.csv" in shown(bench) and "x is unknown" in shown(bench)
     before = shown(bench)
     click(bench, html.unescape(re.search('data-click="(cell:[^"]*)"', bench.frame.html)[1]))
@@ -524,7 +531,7 @@ def edit(bench):
 def test_an_edit_reaches_the_predictions_the_downloads_and_the_python(bench):
     choose_all(bench)
     edit(bench)
-    assert "The rules learned from these rows" in shown(bench)
+    assert "These rows are those of training" in shown(bench)
     click(bench.children[-1], "use:2")
     give_cases(bench, "new.csv", "size,hours,room,passed\nM,1,1,yes\nL,1,1,\nS,1,1,no\n")
     table = predicted(bench)
@@ -532,10 +539,11 @@ def test_an_edit_reaches_the_predictions_the_downloads_and_the_python(bench):
     click(bench, "page:Inspect")
     assert "new cases of new.csv" in shown(bench)
     assert "(was 100.0%)" in bench.children[-1].frame.html
-    files = downloads(bench, "model", "report")
+    click(bench, "page:Report")  # the folds cannot measure an edit
+    assert "edited rules" in shown(bench) and "unseen" not in shown(bench)
+    assert list(downloads(bench, "model", "report")) == ["pupils-model.json"]
     run_python(bench)
     assert str(lk.load_model("pupils-model.json")) == str(bench.model)
-    assert files["pupils-report.html"] == Path("pupils-report.html").read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -543,8 +551,8 @@ def test_an_edit_reaches_the_predictions_the_downloads_and_the_python(bench):
     [
         lambda b: click(b, "kind:2:numeric", "kind:4:symbolic", "kind:1:order"),
         lambda b: click(b, "kind:2:ignore", "kind:2:numeric"),
-        lambda b: (upload(b, "wrong.csv", "a,b\n1,2\n"), click(b, "page:Model", "back")),
-        lambda b: (upload(b, "bad.csv", "x,y\n1,a\n2"), click(b, "back")),
+        lambda b: (upload(b, "wrong.csv", "a,b\n1,2\n"), click(b, "page:Model"), go_back(b)),
+        lambda b: (upload(b, "bad.csv", "x,y\n1,a\n2"), go_back(b)),
         lambda b: upload(b, "pupils.csv", separated(PUPILS, ",")),
         lambda b: [setattr(b.controls.family, "value", family) for family in ("Tree", "Rules")],
     ],
@@ -568,6 +576,28 @@ def test_one_click_brings_back_edits_that_were_made_under_other_choices(bench):
     assert str(bench.model) == edited == bench.children[-1].text
 
 
+def test_edited_rules_with_class_weights_are_the_same_in_python():
+    bench = lk.labs.workbench("labor")
+    bench.controls.balanced.value = True
+    click(bench, "page:Inspect")
+    click(bench.children[-1], "use:1")
+    assert "RuleList" in bench.python()
+    votes = run_python(bench)["model"].predict_proba(bench.X)
+    assert votes == pytest.approx(bench.model.predict_proba(bench.X))
+
+
+def test_cases_that_cannot_be_read_are_not_replaced_by_training_rows(bench):
+    give_cases(bench, "wrong.csv", "a,b\n1,2\n")
+    click(bench, "page:Explain")
+    assert "There is no row to explain" in shown(bench) and "explain" not in bench.python()
+
+
+def test_a_code_for_unknown_is_named_as_it_must_be_typed(bench):
+    rows = [[-999 if n % 9 == 0 else 20 + n, "pq"[n % 2]] for n in range(50)]
+    upload(bench, "mine.csv", separated([["age", "y"], *rows], ","))
+    assert " '-999' in the box “Also unknown”" in shown(bench)
+
+
 def test_with_one_file_rules_are_inspected_on_held_out_rows():
     bench = lk.labs.workbench("labor")
     click(bench, "page:Inspect")
@@ -575,6 +605,8 @@ def test_with_one_file_rules_are_inspected_on_held_out_rows():
     editor, names = bench.children[-1].editor, run_python(bench)
     lines = sorted(names["held"] + 2)
     assert editor.rows.index.tolist() == list(map(str, lines)) and len(lines) == 17
+    assert bench.y[names["held"]].value_counts().to_dict() == {"good": 11, "bad": 6}
+    assert "False" not in bench.children[-1].frame.html
     assert "held out" in shown(bench) and bench.model.treatment_.class_counts.sum() == 40
     assert editor.returns == names["assessment"].rules["returns"].to_dict()
 

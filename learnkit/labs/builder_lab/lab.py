@@ -1,11 +1,11 @@
 """The rule builder: click selectors into rules, and rules into a list that meets CN4's."""
 
-from collections.abc import Sequence
-from difflib import get_close_matches
-from typing import Any
+from collections.abc import Hashable, Sequence
 
 import numpy as np
+import pandas as pd
 from markupsafe import Markup
+from numpy.typing import ArrayLike
 from sklearn.base import clone
 
 from learnkit.core.arithmetic import Floats, first_max
@@ -14,11 +14,10 @@ from learnkit.core.messages import quietly
 from learnkit.core.parameters import as_seed, check_choice, check_number
 from learnkit.core.table import Table
 from learnkit.labs.builder_lab.picture import builder_view
-from learnkit.labs.parts import hold_out
+from learnkit.labs.parts import hold_out, selectors_named
 from learnkit.rules import CN4
 from learnkit.rules.classifying import add_votes, fire_ordered
 from learnkit.rules.model.fitted import Written, count_rules
-from learnkit.rules.rule import Selector
 from learnkit.widgets import Lab
 
 
@@ -35,7 +34,7 @@ class RuleBuilder(Lab):
         offered = rival.treatment_.selectors(table, rival.negation, rival.max_thresholds)
         self.examples, _ = rival.treatment_.for_learning(table, offered)
         self.language = self.examples.language
-        self.selectors = list(map(self._selector, start))  # in the order in which they were chosen
+        self.selectors = selectors_named(start, self.language)  # in the order of their choice
         self.kept: list[Written] = []
         self.off: set[int] = set()  # the places of kept rules that are switched off
         self.unfolded: set[int] = set()  # the columns that show all their selectors
@@ -82,7 +81,7 @@ class RuleBuilder(Lab):
         counts = self.left.counter()([self.left.cover(self.selectors)])[:, 0]
         return self.place(counts).T.round(9).clip(0)
 
-    def predict(self, X: Any) -> Any:
+    def predict(self, X: pd.DataFrame) -> ArrayLike:
         """The classes that the student's list gives."""
         cells = code_cases(X, self.table.attributes)
         cases, _ = self.rival.treatment_.for_classifying(cells, self.language)
@@ -97,23 +96,16 @@ class RuleBuilder(Lab):
         for rule in self.rules:
             self.left = self.left.without(rule.selectors)
 
-    def _selector(self, text: str) -> Selector:
-        known = {str(selector): selector for selector in self.language}
-        if text not in known:
-            near = ", ".join(map(repr, get_close_matches(str(text), known, cutoff=0)))
-            raise ValueError(f"This table has no selector {text!r}. The nearest are {near}.")
-        return known[text]
-
 
 def rule_builder(
-    X: Any,
-    y: Any,
+    X: ArrayLike,
+    y: ArrayLike,
     test_size: float = 0.3,
     *,
     start: str | Sequence[str] = (),
-    label: Any = None,
+    label: Hashable = None,
     rival: CN4 | None = None,
-    random_state: Any = 0,
+    random_state: int | None = 0,
 ) -> RuleBuilder:
     """Build a list of rules by hand, and let it meet CN4's on unseen examples.
 
@@ -152,6 +144,5 @@ def rule_builder(
     classes = table.classes.tolist()
     label = classes[0] if label is None else label
     check_choice("label", label, classes)
-    start = [start] if isinstance(start, str) else start
     rival = clone(rival).fit(table.X, table.labels)
     return RuleBuilder(table, unseen, rival, start, classes.index(label))

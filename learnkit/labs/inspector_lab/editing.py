@@ -6,11 +6,10 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
+from numpy.typing import ArrayLike
 
 from learnkit.assessing import Assessment
 from learnkit.core.arithmetic import exact
-from learnkit.core.coding import as_labels, check_alignment, code_cases, has_names, select_columns
 from learnkit.core.messages import quietly
 from learnkit.core.table import Table
 from learnkit.core.tracing import Trace, trace
@@ -27,7 +26,9 @@ COUNTING = ("class_sensitive", "min_piece", "class_weight", "random_state")
 class Editor:
     """Rules on some rows. Each edit fits a RuleList to the training rows, or else to these."""
 
-    def __init__(self, model: Any, X: Any, y: Any, training: Any = None) -> None:
+    def __init__(
+        self, model: RuleModel | Assessment, X: ArrayLike, y: ArrayLike, training: Any
+    ) -> None:
         self.returns = {}  # by the number of a rule
         if isinstance(model, Assessment):
             self.returns = model.rules["returns"].to_dict()
@@ -37,12 +38,11 @@ class Editor:
                 f"The inspector takes a fitted CN4 or RuleList, not a {type(model).__name__}. "
                 "For a tree, use tree.report(X, y)."
             )
-        check_is_fitted(model)
         self.given, self.rows, self.held_out = model, _coded(model, X, y), training is not None
         if self.held_out and not (isinstance(training, tuple | list) and len(training) == 2):
             raise TypeError("training takes a pair, such as (X_train, y_train).")
         self.training = training or (X, y)
-        self._cells = np.vstack([self.rows.cells, _coded(model, *self.training).cells])
+        self._cells = _coded(model, *self.training).cells
         numbered: Any = [*enumerate(model.rules_, 1), ("default", model.default_rule_)]
         rules = [EditedRule(number, rule, rule.selectors) for number, rule in numbered]
         self.audit = self.unedited = Audit(model, rules, self.rows)
@@ -87,15 +87,15 @@ class Editor:
         elif verb == "use":
             self.choose(what)
             self._edit(on=not self.rule.on)
-            self.stage = self.rule.last_stage
         elif verb == "selector":
             off = self.rule.off ^ {int(what)}
             if len(off) >= len(self.rule.selectors):
                 raise ValueError("A rule needs one selector. Switch off the whole rule instead.")
             self._edit(off=off)
-            self.stage = self.rule.last_stage
         elif verb == "undo":
             self.audit = self.unedited
+        if verb in ("use", "selector"):  # show what the edit does to the rule's decision
+            self.stage = self.rule.last_stage
 
     def choose(self, number: int | str) -> None:
         """Open a rule at its first selector."""
@@ -184,15 +184,14 @@ class Editor:
         return steps, min(added)[1] if rule.selectors and added else len(steps) - 1
 
 
-def _coded(model: RuleModel, X: Any, y: Any) -> Table:
+def _coded(model: RuleModel, X: ArrayLike, y: ArrayLike) -> Table:
     """Rows in the model's own codes. A class that it does not know comes last."""
-    check_alignment(X, y=y)
-    names = [attribute.name for attribute in model.attributes_]
-    frame = select_columns(X, names, has_names(X), "the inspector")
-    labels = as_labels(y, len(frame)).tolist()
+    with quietly():  # the report gives the warnings
+        frame = model._cases(X)
+        labels = model._checked_labels(X, y, len(frame)).tolist()
     place = {label: r for r, label in enumerate(dict.fromkeys([*model.classes_.tolist(), *labels]))}
     codes = np.array([place[label] for label in labels])
-    cells, classes = code_cases(frame, model.attributes_), np.array(list(place), object)
+    cells, classes = model._cells(frame), np.array(list(place), object)
     return Table(
         model.attributes_, classes, cells, codes, np.ones(len(frame)), frame, model.target_
     )

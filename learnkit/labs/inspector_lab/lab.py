@@ -1,10 +1,12 @@
 """The rule inspector: open a rule on any rows, edit it, and see the counts of a refit."""
 
-from typing import Any
+from collections.abc import Sequence
 
 from ipywidgets import SelectionSlider, Widget
 from markupsafe import Markup
+from numpy.typing import ArrayLike
 
+from learnkit.assessing import Assessment
 from learnkit.labs.inspector_lab.editing import Editor
 from learnkit.labs.inspector_lab.picture import inspector_view
 from learnkit.labs.parts import look
@@ -14,7 +16,12 @@ from learnkit.widgets import Lab, Stepper
 
 
 def inspector(
-    rules: Any, X: Any, y: Any, *, training: Any = None, rule: int | str | None = None
+    rules: RuleModel | Assessment,
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    training: Sequence[ArrayLike] | None = None,
+    rule: int | str | None = None,
 ) -> "Inspector":
     """Inspect rules on some rows, which should be new to them, and try edits.
 

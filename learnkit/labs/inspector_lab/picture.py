@@ -4,19 +4,41 @@ from typing import Any
 
 import numpy as np
 from markupsafe import Markup
+from numpy.typing import ArrayLike
 
-from learnkit import views
+from learnkit.assessing import SELDOM
 from learnkit.core.arithmetic import TOLERANCE, Floats, amount, plural
 from learnkit.labs.inspector_lab.editing import Editor
-from learnkit.labs.inspector_lab.rule_lines import rule_list, short_rule
+from learnkit.labs.inspector_lab.inspection import EditedRule
 from learnkit.labs.parts import paged
 from learnkit.rules import CN4
-from learnkit.views import chip, data_table, el, join, muted, percent
-from learnkit.views.assessing.confusion import accuracies, confusion_table
+from learnkit.rules.rule import complex_text
+from learnkit.views import (
+    UNKNOWN,
+    badge,
+    chip,
+    columns,
+    count_bar,
+    data_table,
+    el,
+    glyph,
+    join,
+    muted,
+    narration,
+    panel,
+    percent,
+    stack,
+    svg,
+    table_row,
+    value_text,
+)
+from learnkit.views.assessing.confusion import accuracies, confusion_table, share_text
 from learnkit.views.kit.actions import action, choice, copyable, tick
 from learnkit.views.kit.examples import example_grid
 from learnkit.views.rules.rule_tables import keyword
 
+SCALE = 72  # pixels from 0% to 100%
+SORTS = {"number": "in order", "loss": "by precision lost"}
 CAUTION = "Edited rules are counted on these same rows, so they may look too good."
 
 
@@ -24,15 +46,17 @@ def inspector_view(editor: Editor) -> Markup:
     """The list and its errors, beside one stage of one rule and its rows."""
     verdict, classes = editor.audit.verdict, editor.rows.classes.tolist()
     before = editor.recounted.verdict if editor.edited else None
-    errors = views.panel(
+    errors = panel(
         "All the rules together",
         confusion_table(verdict, classes, before),
         aside=plural(len(editor.rows), "row"),
         height=21 * min(len(classes) + 2, 5) + 2,
         foot=[accuracies(verdict, before), before and not editor.held_out and el("div", CAUTION)],
     )
-    both = views.columns([rule_list(editor), errors], [_opened(editor), _details(editor)])
-    whole = views.stack(views.narration(_sentence(editor)), both)
+    both = columns(
+        [_rule_list(editor), errors], [_opened(editor), _details(editor)], widths=(55, 45)
+    )
+    whole = stack(narration(_sentence(editor)), both)
     return el("div", whole, data_rule=editor.rule.number, data_stage=editor.stage)
 
 
@@ -61,6 +85,64 @@ def _sentence(editor: Editor) -> str:
     )
 
 
+def _rule_list(editor: Editor) -> Markup:
+    """The page of rules that holds the open one."""
+    audit, order = editor.audit, editor.order
+    page, pager = paged(len(order), order.index(editor.at), "listed")
+
+    def row(at: int) -> Markup:
+        rule = audit.rules[at]
+        box = tick(rule.on, f"use rule {rule.number}", f"use:{rule.number}")
+        seldom = not rule.edited and editor.returns.get(rule.number, 1) < SELDOM
+        mark = seldom and badge("seldom returns", "bad")
+        cells = [box if rule.selectors else "", _short_rule(rule, audit.rows.classes, mark), "", ""]
+        if line := audit.report.get(rule.number):
+            counts = (amount(round(line[name], 1)) for name in ("right", "rows"))
+            cells[2:] = " of ".join(counts), _precision_mark(line)
+        here = at == editor.at
+        return table_row(
+            cells, [2], cls=here and "lk-picked", data_reveal=here and "", data_line=rule.number
+        )
+
+    return panel(
+        ["Rules ", choice("switch", SORTS, editor.sort, "sort")],
+        el("div.lk-rule-list", data_table(None, map(row, order[page]))),
+        aside="precision: ● here, ◇ in training",
+        height=240,
+        foot=pager,
+    )
+
+
+def _short_rule(rule: EditedRule, classes: ArrayLike, *marks: object) -> Markup:
+    """A rule on one line, which a click opens."""
+    text = f"{rule.number}. {complex_text(rule.first())}" if rule.selectors else "otherwise"
+    return el(
+        "div.lk-short-rule",
+        el("span.lk-cut", text, cls="lk-gone" if not rule.on else rule.edited and "lk-lit"),
+        marks,
+        chip(rule.original.target, classes),
+        title=rule.written.text,
+        data_click=f"rule:{rule.number}",
+    )
+
+
+def _precision_mark(line: dict[str, float]) -> Markup:
+    """A dot for the precision here, in the band of its interval, and a diamond for training."""
+    precision, training = line["precision"], line["training_precision"]
+    here, low, high, trained = (
+        round(5 + SCALE * share, 1) for share in (precision, line["low"], line["high"], training)
+    )
+    interval = el("path.lk-span", d=f"M{low} 7H{high}"), el("circle", cx=here, cy=7, r=3)
+    return svg(
+        SCALE + 10,
+        14,
+        el("path.lk-gridline", d=f"M5 7h{SCALE}m0-4v8M5 3v8"),
+        not np.isnan(here) and interval,
+        not np.isnan(trained) and el("path.lk-trained", d=f"M{trained} 2l4.5 5-4.5 5-4.5-5z"),
+        label=f"{share_text(precision)} here, {share_text(training)} in training",
+    )
+
+
 def _opened(editor: Editor) -> Markup:
     """The rule's stages, with the rows that are left at each one that has been reached."""
     audit, rule, stage = editor.audit, editor.rule, editor.stage
@@ -78,12 +160,12 @@ def _opened(editor: Editor) -> Markup:
         cells = [box, el("div.lk-stage-name", words, data_click=f"stage:{at}"), "", ""]
         if at <= stage or rule.edited:
             counts = audit.counts(audit.left(rule, at))
-            cells[2] = views.glyph(target), f" {amount(counts[target])} of {amount(counts.sum())}"
-            cells[3] = views.count_bar(counts, classes, len(audit.rows))
-        marks: Any = {"cls": "lk-lit", "data_reveal": ""} if at == stage else {}
-        return views.table_row(cells, [2], data_at=at, **marks)
+            cells[2] = glyph(target), f" {amount(counts[target])} of {amount(counts.sum())}"
+            cells[3] = count_bar(counts, classes, len(audit.rows))
+        here = at == stage
+        return table_row(cells, [2], cls=here and "lk-lit", data_reveal=here and "", data_at=at)
 
-    return views.panel(
+    return panel(
         rule.name,
         el("div.lk-rule-list", data_table(None, map(row, range(len(stages))))),
         aside=isinstance(editor.given, CN4) and action("Show the step that learned it", "learned"),
@@ -96,8 +178,9 @@ def _opened(editor: Editor) -> Markup:
 def _standing(editor: Editor) -> str:
     """The rule's line of the report, in words. A figure that is not known is left out."""
     rule = editor.rule
-    line = editor.audit.report.get(rule.number, {})
-    line = line | {"returns": np.nan if rule.edited else editor.returns.get(rule.number, np.nan)}
+    line = dict(editor.audit.report.get(rule.number, {}))
+    if rule.number in editor.returns and not rule.edited:
+        line["returns"] = editor.returns[rule.number]
     words = {
         "precision": "Precision here",
         "training_precision": "in training",
@@ -128,7 +211,7 @@ def _details(editor: Editor) -> Markup:
         grid = tab == "rows" and example_grid(audit.rows, lists[tab], 0 * lists[tab], 400)
         body = join(grid, _rows_table(editor, lists[tab]))
     elif tab == "rivals":
-        lines = [[short_rule(other, audit.rows.classes), *counts] for other, *counts in rivals]
+        lines = [[_short_rule(other, audit.rows.classes), *counts] for other, *counts in rivals]
         body = el("div.lk-rivals", data_table(["rule", "shares", "takes"], lines, [1, 2]))
     else:
         body = copyable(str(audit.model))
@@ -156,7 +239,7 @@ def _rows_table(editor: Editor, shares: Floats) -> Markup:
     return join(pager, el("div.lk-dense", data_table(header, lines)))
 
 
-def _cell(value: Any, coded: float) -> Markup:
+def _cell(value: object, coded: float) -> Markup:
     """A value that training never saw counts as unknown, and shows both."""
-    text = views.value_text(value)
-    return join(views.UNKNOWN, " ", text) if np.isnan(coded) and text != views.UNKNOWN else text
+    text = value_text(value)
+    return join(UNKNOWN, " ", text) if np.isnan(coded) and text != UNKNOWN else text

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 from ipywidgets import SelectionSlider, Widget
 from markupsafe import Markup
+from numpy.typing import ArrayLike
 
 from learnkit.core.messages import quietly
 from learnkit.core.missingizer import MECHANISMS
@@ -32,8 +33,8 @@ class Missingness(Lab):
 
     def __init__(
         self,
-        X: Any,
-        y: Any,
+        X: ArrayLike,
+        y: ArrayLike,
         mechanism: str,
         by: Hashable,
         rate: float,
@@ -127,8 +128,8 @@ class Missingness(Lab):
 
 
 def missingness(
-    X: Any,
-    y: Any,
+    X: ArrayLike,
+    y: ArrayLike,
     *,
     mechanism: str = "random",
     by: Hashable = None,

@@ -25,10 +25,11 @@ def strips(
     gap = min(5, 80 / len(sizes))
     widths = sizes / len(group) * (whole - left - 44 - gap * len(sizes))
 
-    parts, x = [], float(left)
+    parts, x, crowded = [], float(left), False
     for r, width in enumerate(widths):
         if labels:
             fits = len(labels[r]) * 7 < width - 16
+            crowded |= not fits
             parts += [
                 el("rect", x=x, y=16, width=width, height=3, fill=colour(r)),
                 mark(r, x + 5, 8, 4, title=labels[r]),
@@ -49,9 +50,6 @@ def strips(
         reading += [f"{name}: {share} {word}", within]
     drawing = svg(
         whole, top + PITCH * len(names) + 4, parts, label=f"What is {word}", reading=reading
-    )
-    crowded = any(
-        len(label) * 7 >= width - 16 for label, width in zip(labels, widths, strict=False)
     )
     return join(drawing, crowded and legend(labels))
 

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 from markupsafe import Markup
+from numpy.typing import ArrayLike
 
 from learnkit.core.coding import code_table
 from learnkit.core.messages import quietly
 from learnkit.core.parameters import check_choice
 from learnkit.core.table import Table
-from learnkit.labs.parts import box, menu, routines_with
+from learnkit.labs.parts import box, menu, routines_with, selectors_named
 from learnkit.labs.routines_lab.picture import routines_view
 from learnkit.rules import CN4, Routine
 from learnkit.rules.engine.language import Language
@@ -33,7 +34,10 @@ class SixRoutines(Lab):
         self.given, self.routines = table, routines_with(own)
         untreated = Treatment.fit(table, Routine())
         self.language = Language(table.attributes, untreated.selectors(table), set())
-        selectors, classes = self._named(rule), table.classes.tolist()
+        selectors = self._first_rule() if rule is None else selectors_named(rule, self.language)
+        if len(selectors) not in (1, 2):
+            raise ValueError("rule takes one selector, or a list of two.")
+        classes = table.classes.tolist()
         if label is None:
             examples, _ = untreated.for_learning(table, selectors)
             label = classes[examples.counts(examples.cover(selectors)).argmax()]
@@ -89,27 +93,18 @@ class SixRoutines(Lab):
                 return f"no example has {s}"
         return ""
 
-    def _named(self, rule: Any) -> list[Selector]:
-        """The selectors that `rule` names, or else the one of a first short rule."""
-        named = {str(selector): selector for selector in self.language}
-        if not named:
+    def _first_rule(self) -> list[Selector]:
+        """The selector of a first short rule."""
+        if not self.language.selectors:
             raise ValueError("No column of X can be tested, so there is no rule to show.")
-        if rule is None:
-            with quietly():
-                rules = CN4(Routine(), max_length=1).fit(self.given.X, self.given.labels).rules_
-            return list(rules[0].selectors) if rules else self.language.selectors[:1]
-        texts = list(map(str, rule if isinstance(rule, list | tuple) else [rule]))
-        if len(texts) not in (1, 2) or set(texts) - set(named):
-            raise ValueError(
-                f"rule={rule!r} is not valid. Give a selector as the menu writes it, such as "
-                f"{next(iter(named))!r}, or a list of two."
-            )
-        return [named[text] for text in texts]
+        with quietly():
+            rules = CN4(Routine(), max_length=1).fit(self.given.X, self.given.labels).rules_
+        return list(rules[0].selectors) if rules else self.language.selectors[:1]
 
 
 def six_routines(
-    X: Any,
-    y: Any,
+    X: ArrayLike,
+    y: ArrayLike,
     *,
     rule: str | Sequence[str] | None = None,
     label: Any = None,
@@ -149,11 +144,8 @@ def six_routines(
     return SixRoutines(code_table(X, y), rule, label, blank, own, bool(class_sensitive))
 
 
-def _position(table: Table, cell: Any) -> tuple[int, int]:
-    if not (isinstance(cell, tuple | list) and len(cell) == 2):
-        raise ValueError("blank takes a list of (row label, column name) pairs: [(11, 'outlook')].")
-    row, column = cell
-    check_choice("blank", column, table.X.columns)
-    if row not in table.index:
-        raise ValueError(f"blank names the row {row!r}, which is not in the index of X.")
-    return table.index.tolist().index(row), table.X.columns.tolist().index(column)
+def _position(table: Table, cell: object) -> tuple[int, int]:
+    match cell:
+        case [row, column] if row in table.index and column in table.X:
+            return table.index.tolist().index(row), table.X.columns.tolist().index(column)
+    raise ValueError(f"blank takes (row label, column name) pairs of X, and not {cell!r}.")

@@ -106,11 +106,10 @@ def _fate(lab: SixRoutines, name: str, holes: list[int], scored: bool) -> tuple[
 
 
 def _examples(lab: SixRoutines, tested: list[int]) -> Markup:
-    """A page of the table. A wide one begins with the class and the columns of the rule."""
+    """A page of the table. A wide one begins with the columns of the rule."""
     table, columns = lab.table, range(len(lab.table.attributes))
-    wide = len(columns) > 4
-    shown = list(dict.fromkeys([*tested, *columns]))[:MOST_COLUMNS] if wide else columns
-    class_at = 1 if wide else len(shown) + 1
+    first = tested if len(columns) > 4 else []
+    shown = list(dict.fromkeys([*first, *columns]))[:MOST_COLUMNS]
     page, pager = paged(len(table), lab.row, "row")
     values = table.X.iloc[page].to_numpy(object)
 
@@ -120,13 +119,11 @@ def _examples(lab: SixRoutines, tested: list[int]) -> Markup:
         return el("td", text, data_click=f"cell:{i}:{a}", aria_label=name)
 
     def row(i: int) -> Markup:
-        cells = [el("td", muted(str(table.index[i])), data_click=f"row:{i}")]
-        cells += [cell(i, a) for a in shown]
-        cells.insert(class_at, el("td", chip(table.y[i], table.classes)))
+        label = el("td", muted(str(table.index[i])), data_click=f"row:{i}")
+        cells = label, el("td", chip(table.y[i], table.classes)), (cell(i, a) for a in shown)
         return el("tr", cells, cls=i == lab.row and "lk-lit", data_reveal=i == lab.row and "")
 
-    header = ["row", *(str(table.attributes[a].name) for a in shown)]
-    header.insert(class_at, str(table.target))
+    header = ["row", *map(str, [table.target, *table.X.columns[shown]])]
     body = el("div.lk-dense.lk-tight", data_table(header, map(row, range(len(table))[page])))
     hint = el("span.lk-live", "click a cell to blank or restore it")
     return panel("Examples", body, aside=hint, height=300, foot=pager)
@@ -143,7 +140,5 @@ def _frequencies(lab: SixRoutines, a: int) -> Markup | None:
     if not np.isnan(table.cells[table.y == r, a]).all():
         rows.insert(0, [chip(r, table.classes), *map(amount, F.by_class[r, shown])])
     body = data_table(["class", *map(views.value_text, F.values[shown])], rows)
-    about = "by interval"
-    if attribute.values:
-        about = f"{len(shown)} of the {len(F.values)}" if len(shown) < len(F.values) else ""
+    about = f"{len(shown)} of {len(F.values)}" if attribute.values else "by interval"
     return panel(f"Known values of {attribute.name}", el("div.lk-dense", body), aside=about)

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import numpy as np
+import pandas as pd
 from ipywidgets import Widget
 from markupsafe import Markup
 
 from learnkit.core import progress
+from learnkit.core.learner import Learner
 from learnkit.core.messages import quietly, warn, worded
 from learnkit.core.tracing import trace
 from learnkit.keeping import model_text
@@ -17,11 +18,13 @@ from learnkit.labs.inspector_lab.lab import Inspector
 from learnkit.labs.workbench_lab import pages
 from learnkit.labs.workbench_lab.controls import Controls, spell
 from learnkit.labs.workbench_lab.desk import OF_MODEL, Desk
-from learnkit.labs.workbench_lab.experiments import Experiment, variants
+from learnkit.labs.workbench_lab.experiments import Experiment
 from learnkit.labs.workbench_lab.files import File, heard
 from learnkit.labs.workbench_lab.script import download_name, script
 from learnkit.views.kit.export import plain_page
 from learnkit.widgets import Lab, Stepper
+
+QUICK_CELLS = 30_000  # a larger table is fitted only on request
 
 
 def workbench(source: str | os.PathLike[str] = "horse-colic") -> "Workbench":
@@ -61,7 +64,7 @@ class Workbench(Lab):
 
     title = "Workbench"
     children: tuple[Widget, ...]
-    _below: Any = None  # the experiment or the editor whose widget stands below the page
+    _below: object = None  # the experiment or the editor whose widget stands below the page
     _uploads = 0
 
     def __init__(self, file: File) -> None:
@@ -70,17 +73,17 @@ class Workbench(Lab):
         super().__init__(self.controls.first, self.controls.second)
 
     @property
-    def X(self) -> Any:
+    def X(self) -> pd.DataFrame:
         """The attributes, as read."""
-        return None if self.desk.saved else self.desk.data.X
+        return self.desk.data.X
 
     @property
-    def y(self) -> Any:
+    def y(self) -> pd.Series:
         """The labels, as read."""
-        return None if self.desk.saved else self.desk.data.y
+        return self.desk.data.y
 
     @property
-    def model(self) -> Any:
+    def model(self) -> Learner:
         """The chosen learner, fitted and assessed, with any edits of its rules."""
         self.desk.refresh()
         self._fit()
@@ -108,7 +111,8 @@ class Workbench(Lab):
 
     def turn(self, by: int) -> None:
         names = self.desk.pages
-        self.click(f"page:{names[np.clip(names.index(self.desk.page) + by, 0, len(names) - 1)]}")
+        if 0 <= (at := names.index(self.desk.page) + by) < len(names):
+            self.click(f"page:{names[at]}")
 
     def _act(self, action: Callable[[], None]) -> None:
         """Act, and do the slow work that the page needs. Messages name controls, not options."""
@@ -118,7 +122,7 @@ class Workbench(Lab):
             with heard() as doubts, progress.watch("", shown=False):  # it has a sign of its own
                 desk.refresh()
                 action()
-                if desk.page in OF_MODEL and desk.quick:
+                if desk.page in OF_MODEL and not desk.data.problem and self.X.size <= QUICK_CELLS:
                     self._fit()
                 self._place_below()
         except BaseException as error:
@@ -135,16 +139,9 @@ class Workbench(Lab):
             warn(worded(doubt, spell))
 
     def _mirror(self) -> None:
-        desk, self._mirroring = self.desk, True
-        self.controls.show(desk)
-        if lines := self._lines():
-            self.controls.row.value = lines[desk.row]
+        self._mirroring = True
+        self.controls.show(self.desk)
         self._mirroring = False
-
-    def _lines(self) -> Any:
-        """The file's own numbers of the rows that can be explained, if that page is open."""
-        desk = self.desk
-        return desk.page == "Explain" and desk.ready and (rows := pages.explained(desk)) and rows[3]
 
     def _follow(self, name: str, value: Any) -> None:
         desk = self.desk
@@ -152,23 +149,21 @@ class Workbench(Lab):
         if name == "source":
             desk.open(desk.files.get(value) or File.named(value))
         elif name == "upload":
-            self._uploads += 1
-            self._take(File(value.name, f"{value.name} (upload {self._uploads})", value.content()))
-        elif name == "path":
-            if path := value.strip().strip('"'):  # Windows copies a path in quotes
-                self._take(File.named(path))
-                self.controls.path.value = ""  # a path that fails stays, to be corrected
-        elif name == "row":
-            if lines := self._lines():  # a row with no class is passed, in the same direction
-                upwards = value < lines[desk.row]
-                row = np.searchsorted(lines, value + upwards) - upwards
-                desk.row = int(np.clip(row, 0, len(lines) - 1))
-        elif name == "family":
-            desk.recipe = desk.recipe._replace(family=value, variant=variants(value)[0])
-        elif name in desk.recipe._fields:
-            desk.recipe = desk.recipe._replace(**{name: value})
-        else:
+            self._upload(*value)
+        elif name != "path":
             desk.choose(name, value)
+        elif path := value.strip().strip('"'):  # Windows copies a path in quotes
+            self._take(File.named(path))
+            self.controls.path.value = ""  # a path that fails stays, to be corrected
+
+    def _upload(self, name: str, data: bytes | None) -> None:
+        if data is None:
+            raise ValueError(
+                f"{name} is past the upload limit. Drag it into JupyterLab's list of files, and "
+                "give its path."
+            )
+        self._uploads += 1
+        self._take(File(name, f"{name} (upload {self._uploads})", data))
 
     def _take(self, file: File) -> None:
         self.frame.busy = "Reading…"
@@ -178,18 +173,17 @@ class Workbench(Lab):
             self.desk.open(file)
 
     def _fit(self) -> None:
-        if not self.desk.saved:
-            self.progress(0, 1, "Fitting…")
+        if not self.desk.ready:
+            self.frame.busy = "Fitting…"
             self.desk.current.measure(partial(self.progress, text="Validating…"))
 
     def _compare(self) -> None:
         desk = self.desk
-        recipes = [recipe for recipe in desk.recipe.rivals() if recipe not in desk.compared]
-        for n, recipe in enumerate(dict.fromkeys(recipes)):
-            self.progress(n, len(recipes), f"{recipe}…")
-            experiment = Experiment(desk.current.data, recipe)
-            experiment.measure(lambda done, total: None, repeats=1)
-            desk.compared[recipe] = experiment
+        for recipe in desk.recipe.rivals():
+            if recipe not in desk.compared:
+                experiment = Experiment(desk.data, recipe)
+                experiment.measure(partial(self.progress, text=f"{recipe}…"), repeats=1)
+                desk.compared[recipe] = experiment
 
     def _place_below(self) -> None:
         """Put the stepper or the inspector below the page that is theirs."""
@@ -213,16 +207,16 @@ class Workbench(Lab):
             _close(widget)
 
     def _download(self, thing: str) -> None:
-        desk, model = self.desk, self.model
-        file = desk.file
+        """Download a thing, unless a file has changed since it was offered, and it is gone."""
+        desk, model, file = self.desk, self.model, self.desk.file
         if thing == "model":
             data = model_text(model).encode()
-        elif thing == "report":
-            data = plain_page(desk.current.report()).encode()
-        elif desk.cases and (found := desk.classified):
-            data, file = found.csv(), desk.cases
+        elif thing == "report" and desk.current.report:
+            data = plain_page(desk.current.report).encode()
+        elif thing == "predictions" and desk.cases and desk.classified:
+            data, file = desk.classified.csv(), desk.cases
         else:
-            return  # the cases have changed since the click, and the page says how
+            return
         desk.downloaded.add(thing)
         self.controls.upload.download(download_name(file, thing), data)
 

@@ -5,52 +5,51 @@ import pandas as pd
 from markupsafe import Markup
 from scipy.stats import binomtest
 
-from learnkit import views
 from learnkit.assessing import Assessment
 from learnkit.core.arithmetic import plural
 from learnkit.core.reporting import wilson
-from learnkit.views import badge, el, muted, percent
+from learnkit.labs.workbench_lab.desk import Desk
+from learnkit.views import badge, data_table, el, join, narration, panel, percent, table_row
+
+KEY = (
+    "Close means that a sign test at 0.05 cannot tell it from the best. The best of several scores "
+    "is a little too high. The page “Model” repeats the folds, so its figure differs."
+)
 
 
-def comparison(rivals: dict[int, tuple[str, Assessment]], chosen: str, balanced: bool) -> Markup:
-    """The best first: by accuracy or, if the classes were `balanced`, by the mean recall."""
-    scores = {n: standing(assessment, balanced) for n, (_, assessment) in rivals.items()}
-    order = sorted(rivals, key=lambda n: -round(scores[n][0], 9))
-    (_, top), (best, least, _) = rivals[order[0]], scores[order[0]]
-    baselines = top.baseline, top.verdict.balanced_baseline
-    baseline, measure = baselines[balanced], "balanced accuracy" if balanced else "accuracy"
+def comparison(desk: Desk) -> Markup | None:
+    """The best first: by accuracy or, if the classes were balanced, by the mean recall."""
+    balanced, recipes = desk.recipe.balanced, [*desk.compared]
+    rivals = {recipe: of.assessment for recipe, of in desk.compared.items() if of.assessment}
+    if not rivals:
+        return None
+    scores = {recipe: standing(assessment, balanced) for recipe, assessment in rivals.items()}
+    order = sorted(rivals, key=lambda recipe: -round(scores[recipe][0], 9))
+    top, (best, least, _) = rivals[order[0]], scores[order[0]]
+    baseline = top.verdict.balanced_baseline if balanced else top.baseline
+    measure = "balanced accuracy" if balanced else "accuracy"
 
-    def row(n: int) -> Markup:
-        (name, assessment), (score, low, high) = rivals[n], scores[n]
-        place = Markup()
+    rows = []
+    for recipe in order:
+        assessment, (score, low, high), place = rivals[recipe], scores[recipe], Markup()
         if least > baseline and np.isclose(score, best):
             place = badge("best", "good")
         elif least > baseline and not balanced:
             place = badge("worse", "bad") if beaten(assessment.hits, top.hits) else badge("close")
-        accuracies = assessment.accuracy, assessment.verdict.balanced_accuracy
-        cells = [name, _size(assessment), *(percent(share, 1) for share in accuracies)]
-        cells += [views.join(views.meter(score), f" {percent(low)} to {percent(high)}"), place]
-        marks = {"data_click": f"rival:{n}", "cls": name == chosen and "lk-picked"}
-        return views.table_row(cells, [1, 2, 3], **marks)
+        interval = f"{percent(low)} to {percent(high)}"
+        cells = [str(recipe), _size(assessment), percent(score, 1), interval, place]
+        picked, click = recipe == desk.recipe and "lk-picked", f"rival:{recipes.index(recipe)}"
+        rows.append(table_row(cells, [1, 2, 3], cls=picked, data_click=click))
 
-    always = ["Always the most common class", "", *(percent(b, 1) for b in baselines), "", ""]
-    header = ["learner", "size", "accuracy", "balanced", f"95% interval of the {measure}", ""]
-    verdict = "" if least > baseline else " No learner is clearly above that, so none is the best."
-    return views.join(
-        views.narration(
-            f"The highest {measure} on unseen rows is {percent(best, 1)}. Always predicting one "
-            f"class gives {percent(baseline, 1)}.{verdict}"
-        ),
-        views.panel(
-            top.method,
-            el("div.lk-dense", views.data_table(header, [*map(row, order), always], [1, 2, 3])),
-            aside=el("span.lk-live", "click a learner to choose it"),
-            foot=muted(
-                "Close means that a sign test at 0.05, on the rows where the two disagree, cannot "
-                "tell it from the best. The best of several scores is a little too high."
-            ),
-            main=True,
-        ),
+    sentence = narration(
+        f"The highest {measure} on unseen rows is {percent(best, 1)}. Always predicting one class "
+        f"gives {percent(baseline, 1)}.",
+        least <= baseline and " No learner is clearly above that, so none is the best.",
+    )
+    table = data_table(["learner", "size", measure, "95% interval", ""], rows, [1, 2, 3])
+    hint = "click a learner to choose it"
+    return join(
+        sentence, panel(top.method, el("div.lk-dense", table), aside=hint, foot=KEY, main=True)
     )
 
 
@@ -60,7 +59,7 @@ def standing(assessment: Assessment, balanced: bool) -> tuple[float, ...]:
         return assessment.accuracy, *assessment.interval
     score, sizes = assessment.verdict.balanced_accuracy, np.bincount(assessment.table.y)
     # A mean of recalls is as sure as a share of so many rows.
-    return score, *map(float, wilson(np.array(score), len(sizes) ** 2 / sum(1 / sizes)))
+    return score, *map(float, wilson(np.array(score), len(sizes) ** 2 / np.sum(1 / sizes)))
 
 
 def beaten(right: pd.Series, best: pd.Series) -> bool:

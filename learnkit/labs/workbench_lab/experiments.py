@@ -1,11 +1,11 @@
 """A recipe gives a learner, and an experiment holds all that came of it on one table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from learnkit.assessing import Assessment, Classified, assess, classify, learner_of, measure
+from learnkit.assessing import Assessment, Classified, classify, learner_of, measure
 from learnkit.combiner.judges import WEIGHINGS
 from learnkit.core.learner import Learner
 from learnkit.core.messages import Message, listed, message_of, quietly
@@ -60,15 +60,13 @@ class Recipe(NamedTuple):
 class Predictor:
     """A model, which may come from a file, and the new cases that it last classified."""
 
-    model: Any
     assessment: Assessment | None = None
     editor: Editor | None = None
-    measured = True  # whether nothing is left to work out
+    doubts: Sequence[Message] = ()
     _classified: tuple[Any, ...] = ()
 
-    def __init__(self, model: Learner | None) -> None:
+    def __init__(self, model: Any = None) -> None:
         self.model = model
-        self.doubts: list[Message] = []
 
     @property
     def in_force(self) -> Any:
@@ -79,6 +77,11 @@ class Predictor:
     def edited(self) -> bool:
         """Whether its rules have been changed in the inspector."""
         return self.in_force is not self.model
+
+    @property
+    def report(self) -> Assessment | None:
+        """The assessment, if it speaks of the model in force. No fold could repeat an edit."""
+        return None if self.edited else self.assessment
 
     def classify(self, cases: File) -> tuple[Classified | None, list[Message]]:
         """The cases' predictions and the warnings about them, or else only what went wrong."""
@@ -95,62 +98,58 @@ class Predictor:
             self._classified = self.in_force, cases, found, doubts
         return self._classified[2], self._classified[3]
 
-    def row_labels(self, sheet: Sheet) -> pd.Index:
+    def row_labels(self, sheet: Sheet) -> pd.Series:
         """Each row's number in the file, with its cell in the unused column that varies most."""
         used = [self.model.target_, *(a.name for a in self.model.attributes_ if a.testable)]
         unused = [sheet.column(name) for name in sheet.names if name not in used]
         cells = max(unused, key=lambda cells: len(set(cells)), default=[None] * len(sheet.lines))
-        return pd.Index(
-            f"{line} · {as_text(cell)[:30]}" if cell else str(line)
+        labels = {
+            line: f"{line} · {as_text(cell)[:30]}" if cell else str(line)
             for line, cell in zip(sheet.lines, cells, strict=True)
-        )
+        }
+        return pd.Series(labels)
 
 
 class Experiment(Predictor):
     """One recipe on one table. Its model is None until it has been asked for."""
 
-    measured = False
-    _inspected: Any = None  # the new cases that the editor shows
+    _inspected: File | None = None  # the new cases that the editor shows
 
     def __init__(self, data: TrainingSet, recipe: Recipe) -> None:
-        super().__init__(None)
+        super().__init__()
         self.data, self.recipe = data, recipe
-        self.held = data.X.sample(frac=TEST_SIZE * recipe.held, random_state=0).index.sort_values()
+        share = TEST_SIZE if recipe.held else 0
+        self.held = data.y.groupby(data.y).sample(frac=share, random_state=0).index
         self.X, self.y = data.X.drop(self.held), data.y.drop(self.held)
 
     def measure(self, progress: Callable[[int, int], None], repeats: int | None = None) -> None:
-        """Fit and assess, once. The model stands, though a fold may be too small for it."""
-        if self.measured:
-            return
-        with heard() as self.doubts:
-            self.model = self.recipe.learner().fit(self.X, self.y)
+        """Fit and assess. The model stands, though a fold may be too small for it."""
+        with heard() as doubts:
+            model = self.recipe.learner().fit(self.X, self.y)
         try:
-            self.assessment = measure(self.model, self.X, self.y, 5, repeats, progress=progress)
+            self.assessment = measure(model, self.X, self.y, repeats=repeats, progress=progress)
+            doubts += self.assessment.doubts
         except ValueError as error:
-            self.doubts.append(message_of(error))
-        self.measured = True
-
-    def report(self) -> Assessment | None:
-        """The assessment of the model in force. Edited rules take no chances from it."""
-        if not self.edited:
-            return self.assessment
-        with quietly():
-            return assess(self.in_force, self.X, self.y)
+            doubts.append(message_of(error))
+        self.model, self.doubts = model, doubts
 
     def inspect(self, cases: File | None) -> Editor:
         """An editor on the new cases that have a class, or the held-out or the training rows."""
-        if self.editor is None or cases != self._inspected:
-            found = cases and self.classify(cases)[0]
-            if found and found.y is not None:
-                rows = found.y.dropna().index
-                X, y, labels = found.cases, found.y, self.row_labels(found.sheet)
-            else:
-                data, rows = self.data, self.held if len(self.held) else self.X.index
-                X, y, labels = data.X, data.y, self.row_labels(data.sheet)[data.places]
-            shown = (of.iloc[rows].set_axis(labels[rows]) for of in (X, y))
-            with quietly():  # the page of new cases has the warnings
-                editor = Editor(self.assessment or self.model, *shown, training=(self.X, self.y))
-            if self.editor:
-                editor.adopt(self.editor.audit.rules)
-            self.editor, self._inspected = editor, cases
-        return self.editor
+        if self.editor and cases == self._inspected:
+            return self.editor
+        found, data = cases and self.classify(cases)[0], self.data
+        if found and found.y is not None:
+            X, y, labels = found.cases, found.y, self.row_labels(found.sheet)
+            shown, source = y.notna(), f"the new cases of {cases.name}"
+        else:
+            X, y, labels = data.X, data.y, self.row_labels(data.sheet)[data.lines]
+            shown, source = y.index.isin(self.held), "held out from learning"
+        if not shown.any():
+            shown, source = ~shown, "those of training. To see the rules on others, tick “Hold out”"
+        X, y = (of.set_axis(labels)[list(shown)] for of in (X, y))
+        with quietly():  # the page of new cases has the warnings
+            editor = Editor(self.assessment or self.model, X, y, (self.X, self.y))
+        if self.editor:
+            editor.adopt(self.editor.audit.rules)
+        self.editor, self._inspected, self.source = editor, cases, source
+        return editor

@@ -5,15 +5,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from learnkit.core import limits
-from learnkit.core.arithmetic import Ints
 from learnkit.core.datasets import bundled, catalog, load
+from learnkit.core.limits import MAX_CLASSES
 from learnkit.core.messages import (
     DataWarning,
     Message,
@@ -53,14 +52,13 @@ class File:
         kinds = {str(n): "symbolic" for n, cells in X.items() if cells.dropna().str.isdigit().all()}
         return cls(name, name, content(bundled("data") / f"{name}.csv"), kinds=kinds)
 
-    def refreshed(self) -> "File":
-        """The file as its path holds it now. If it is gone, what was read stays."""
+    def refreshed(self) -> "File | None":
+        """The file as its path now holds it, if it has changed. If it is gone, it has not."""
         with suppress(OSError, ValueError):
             if self.stamp and self.stamp != (now := Path(self.name).expanduser().stat().st_mtime):
-                fresh = replace(self, data=content(self.name), stamp=now)
                 warn(f"{self.name} has changed, and was read again.")
-                return fresh
-        return self
+                return replace(self, data=content(self.name), stamp=now)
+        return None
 
     def but(self, **options: Any) -> "File":
         """The same with other options. The empty text is an option's default."""
@@ -73,7 +71,7 @@ class File:
     @property
     def is_bundled(self) -> bool:
         """Whether it is neither an upload nor a file at a path."""
-        return self.label == self.name and not self.stamp
+        return self.label in catalog().index
 
     @property
     def is_model(self) -> bool:
@@ -137,43 +135,42 @@ def heard() -> Iterator[list[Message]]:
 class TrainingSet:
     """A file as `lk.read` reads it, as far as that went. `problem` says why no learner takes it."""
 
-    sheet: Any = None
-    X: Any = None
-    y: Any = None
-
     def __init__(self, file: File) -> None:
         self.file, self.problem = file, ""
+        self.X, self.y = pd.DataFrame(), pd.Series()
+        self.names: list[str] = []  # of all its columns
         self.doubts: list[Message] = []
         self.options: dict[str, Any] = {}  # of `read`, but for those that find the cells
         try:
-            self.sheet, self.doubts = file.cells()
-            with heard() as doubts:
-                self.options = self._options()
-                self.X, self.y = interpret(self.sheet, **self.options)
-            self.doubts = self.doubts + doubts
+            if not file.is_model:
+                self._read()
         except ValueError as error:
             self.problem = message_of(error)
-            return
-        if self.y.dtype.kind == "f":
-            self.problem = (
-                f"{self.y.name} holds amounts, and these learners predict classes. Choose another "
-                "in the list “Class” or, if these are grades, click its kind “symbolic”."
-            )
-        elif self.y.nunique() > limits.MAX_CLASSES:
-            self.problem = (
-                f"{self.y.name} has more values than the limit of {limits.MAX_CLASSES} classes. "
-                "Choose another in the list “Class”."
+
+    def _read(self) -> None:
+        self.sheet, self.doubts = self.file.cells()
+        self.names = self.sheet.names
+        with heard() as doubts:
+            self.options = self._options()
+            self.X, self.y = interpret(self.sheet, **self.options)
+        self.doubts = self.doubts + doubts
+        if self.y.dtype == float or self.y.nunique() > MAX_CLASSES:
+            raise ValueError(
+                f"{self.y.name} holds amounts, or over {MAX_CLASSES} values. Choose another in "
+                "the list “Class” or, if these are grades, click its kind “symbolic”."
             )
 
     def _options(self) -> dict[str, Any]:
         """The choices that apply to these columns, as options of `read`."""
-        options, names = self.file.reading[1], self.sheet.names
-        if options.get("target") not in names:
+        options = self.file.reading[1]
+        if options.get("target") not in self.names:
             options.pop("target", None)
         for name, kind in self.file.kinds.items():
-            if name in names and isinstance(kind, str):
+            if name not in self.names:
+                continue
+            if isinstance(kind, str):
                 options.setdefault(kind, []).append(name)
-            elif name in names:
+            else:
                 options.setdefault("order", {})[name] = self._order(name, kind, options)
         return options
 
@@ -181,16 +178,13 @@ class TrainingSet:
         """The values of an ordered column. Those that have no place yet stand last."""
         with quietly():
             X, _ = interpret(self.sheet, False, unknown=options.get("unknown"), symbolic=name)
-        new = set(X[name].dropna()) - set(chosen)
-        if not chosen and len(new) > MOST_ORDERED:
-            raise ValueError(
-                f"An order takes {MOST_ORDERED} values, and {name!r} has {len(new):,}."
-            )
+        new = sorted(set(X[name].dropna()) - set(chosen))
         if chosen and new:
-            warn(f"Column {name!r} has new values, {listed(sorted(new))}. They stand last.")
-        values = pd.Series(sorted(new), dtype=object)
-        amounts = pd.to_numeric(values, errors="coerce").sort_values(kind="stable")
-        return [*chosen, *values[amounts.index]]
+            warn(f"Column {name!r} has new values, {listed(new)}. They stand last.")
+        elif len(new) > MOST_ORDERED:
+            raise ValueError(f"An order takes at most {MOST_ORDERED} values.")
+        amounts = pd.to_numeric(pd.Series(new, new), errors="coerce")
+        return [*chosen, *amounts.sort_values(kind="stable").index]
 
     def equals(self, other: "TrainingSet") -> bool:
         """Whether a learner would learn the same from both, and take the same for unknown."""
@@ -198,7 +192,8 @@ class TrainingSet:
         return self is other or (same and self.X.equals(other.X) and self.y.equals(other.y))
 
     @cached_property
-    def places(self) -> Ints:
-        """Where each example stands among the sheet's rows, some of which may have no class."""
+    def lines(self) -> list[int]:
+        """The examples' numbers in the file, which may also have rows with no class."""
         with quietly():
-            return np.flatnonzero(pd.notna(interpret(self.sheet, self.y.name, like=self.X)[1]))
+            _, labels = interpret(self.sheet, self.y.name, like=self.X)
+        return list(compress(self.sheet.lines, pd.notna(labels)))

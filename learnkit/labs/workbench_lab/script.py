@@ -4,7 +4,6 @@ import re
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from learnkit.core.writing import write_whole
 from learnkit.labs.parts import TEST_SIZE
@@ -19,56 +18,54 @@ ENDINGS = {"predictions": "csv", "model": "json", "report": "html"}
 
 def script(desk: Desk) -> str:
     """Code for each page that was used. It saves any upload, so that the code can read it."""
-    lines = ["import learnkit as lk", ""]
-    lines += [f"model = lk.load_model({_place(desk.file)})"] if desk.saved else _learning(desk)
-    lines += ["print(model)"]
+    lines = [f"model = lk.load_model({_place(desk.file)})"] if desk.saved else _learning(desk)
+    lines = ["import learnkit as lk", "", *lines, "print(model)"]
     if desk.cases and desk.classified:
-        options = desk.cases.reading[0] | desk.cases.reading[1]
-        lines += ["", _call("cases, _ = lk.read", _place(desk.cases), "like=model", **options)]
-        lines += ["predicted = lk.predictions(model, cases)", "print(predicted)"]
-    if desk.classified or not desk.saved:
-        lines += [f"print(model.explain({'cases' if desk.classified else 'X'}.iloc[[{desk.row}]]))"]
+        lines += [
+            f"cases, _ = lk.read({_arguments(desk.cases, desk.cases.reading[1])}, like=model)",
+            "predicted = lk.predictions(model, cases)",
+            "print(predicted)",
+            f"print(model.explain(cases.iloc[[{desk.row}]]))",
+        ]
+    elif not (desk.cases or desk.saved):
+        lines += [f"print(model.explain(X.iloc[[{desk.row}]]))"]
     if "model" in desk.downloaded:
         lines += [f"lk.save_model(model, {download_name(desk.file, 'model')!r})"]
-    if "report" in desk.downloaded and desk.current.assessment:
+    if "report" in desk.downloaded and desk.current.report:
         lines += [f"lk.save_html(assessment, {download_name(desk.file, 'report')!r})"]
     return "\n".join(lines)
 
 
 def _learning(desk: Desk) -> list[str]:
-    current, data, file, recipe = desk.current, desk.data, desk.file, desk.recipe
+    current, file, learner, rows = desk.current, desk.file, _code(desk.recipe), "X, y"
     if file.is_bundled and file == File.named(file.name):
         lines = [f"X, y = lk.load({file.name!r})"]
     else:
-        lines = [_call("X, y = lk.read", _place(file), **data.options, **file.reading[0])]
-    rows = "X, y"
-    if recipe.held:
-        lines += [f"held = X.sample(frac={TEST_SIZE}, random_state=0).index"]
+        lines = [f"X, y = lk.read({_arguments(file, desk.data.options)})"]
+    if desk.recipe.held:
+        lines += [f"held = y.groupby(y).sample(frac={TEST_SIZE}, random_state=0).index"]
         rows = "X.drop(held), y.drop(held)"
-    if rivals := [r for r, of in desk.compared.items() if of.assessment and r.held == recipe.held]:
-        lines += ["for learner in [", *(f"    {_code(rival)}," for rival in rivals), "]:"]
+    if rivals := [f"    {_code(rival)}," for rival, of in desk.compared.items() if of.assessment]:
+        lines += ["for learner in [", *rivals, "]:"]
         lines += [f"    print(learner, lk.assess(learner, {rows}, repeats=1))"]
-    lines += [f"model = {_code(recipe)}.fit({rows})"]
-    if current.assessment:
-        lines[-1:] = f"assessment = lk.assess({_code(recipe)}, {rows})", "model = assessment.model"
     if current.edited:
-        rules = str(current.in_force).splitlines(keepends=True)
-        weights = current.model.class_weight
-        lines += ["edited = (", *(f"    {rule!r}" for rule in rules), ")"]
-        lines += [f"model = lk.RuleList(edited, class_weight={weights!r}).fit({rows})"]
-        if current.assessment:
-            lines += [f"assessment = lk.assess(model, {rows})"]
-    return [*lines, "print(assessment)"] if current.assessment else lines
+        rules = (f"    {rule!r}" for rule in str(current.in_force).splitlines(keepends=True))
+        lines += ["edited = (", *rules, ")"]
+        learner = "lk.RuleList(edited)"
+    if current.report:
+        assessed = f"assessment = lk.assess({learner}, {rows})"
+        return [*lines, assessed, "print(assessment)", "model = assessment.model"]
+    return [*lines, f"model = {learner}.fit({rows})"]
 
 
 def _code(recipe: Recipe) -> str:
     return re.sub(r"\w+\(", r"lk.\g<0>", repr(recipe.learner()))
 
 
-def _call(function: str, *arguments: str, **options: Any) -> str:
-    given = [*arguments, *(f"{name}={value!r}" for name, value in options.items())]
-    line = f"{function}({', '.join(given)})"
-    return line if len(line) <= 88 else ",\n    ".join(given).join([f"{function}(\n    ", "\n)"])
+def _arguments(file: File, options: dict[str, object]) -> str:
+    """The arguments of `read`, with a line for each option."""
+    named = (f"{name}={value!r}" for name, value in (file.reading[0] | options).items())
+    return ",\n    ".join([_place(file), *named])
 
 
 def _place(file: File) -> str:

@@ -4,8 +4,6 @@ The stock FileUpload sends any file. One that the kernel's connection cannot car
 no word, and so does every upload after it.
 """
 
-from typing import Any, NamedTuple
-
 from anywidget import AnyWidget
 from ipywidgets import ValueWidget
 from traitlets import Int, Unicode
@@ -13,24 +11,8 @@ from traitlets import Int, Unicode
 MAX_UPLOAD_BYTES = 10_000_000  # Jupyter's socket takes messages of up to 10 MiB
 
 
-class Sent(NamedTuple):
-    """What the browser sent."""
-
-    name: str
-    data: bytes | None  # None if the file was too large to send
-
-    def content(self) -> bytes:
-        """The bytes, or the reason that there are none."""
-        if self.data is None:
-            raise ValueError(
-                f"{self.name} is past the upload limit of {MAX_UPLOAD_BYTES / 1e6:g} MB. "
-                "Drag it into JupyterLab's list of files, and give its path."
-            )
-        return self.data
-
-
 class Upload(AnyWidget, ValueWidget):
-    """Its `value` is the file that was last chosen."""
+    """Its `value` is the name and the bytes of the last file. One past the limit has no bytes."""
 
     _esm = """
     function render({ model, el }) {
@@ -58,7 +40,7 @@ class Upload(AnyWidget, ValueWidget):
     }
     export default { initialize, render };
     """
-    value: Sent | None
+    value: tuple[str, bytes | None] | None
     limit = Int(MAX_UPLOAD_BYTES).tag(sync=True)
     text = Unicode().tag(sync=True)
 
@@ -70,5 +52,5 @@ class Upload(AnyWidget, ValueWidget):
         """Send a file the other way, for the browser to save."""
         self.send({"name": name}, [data])
 
-    def _receive(self, _: Any, content: dict[str, Any], buffers: Any) -> None:
-        self.value = Sent(str(content["name"]), bytes(buffers[0]) if buffers else None)
+    def _receive(self, _: object, content: dict[str, str], buffers: list[memoryview]) -> None:
+        self.value = content["name"], bytes(buffers[0]) if buffers else None

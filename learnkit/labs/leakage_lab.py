@@ -1,58 +1,54 @@
 """The leakage switch: a meta-database of in-sample decisions against one made out of fold."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Hashable
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from ipywidgets import ToggleButtons
 from markupsafe import Markup
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
 
+from learnkit import views
 from learnkit.combiner import MetaCombiner
 from learnkit.combiner.estimator import Named, base_learners
-from learnkit.core.arithmetic import Floats, proportions
-from learnkit.core.explanation import Reason
-from learnkit.core.learner import Learner
+from learnkit.combiner.model.wording import in_words, title
+from learnkit.core.arithmetic import Floats, Ints, plural
 from learnkit.core.messages import quietly
-from learnkit.core.table import Table
-from learnkit.core.tracing import Recorder
-from learnkit.labs.leakage_lab.picture import leakage_view
 from learnkit.labs.parts import TEST_SIZE, box, sampled
+from learnkit.labs.pattern_lab.strips import strips
 from learnkit.rules import CN4
 from learnkit.studies.trials import make_trial
 from learnkit.trees import DecisionTree
-from learnkit.views import heading, stack
+from learnkit.views import el, heading, join, panel, percent, stack
+from learnkit.views.rules.rule_tables import rule_table
 from learnkit.widgets import Lab
 
 MEMORISER = "memoriser"
 MOST_ROWS = 2000
 
 
-class Memoriser(Learner):
+class Memoriser(ClassifierMixin, BaseEstimator):
     """Looks a case up among the training rows. For any other, it says the most common class."""
 
-    _steps = ()
+    def fit(self, X: pd.DataFrame, y: pd.Series) -> Self:
+        """Remember each row's class or, if equal rows differ, the most common of their classes."""
+        self.classes_, self.usual_ = np.unique(y), _most_common(y)
+        self.seen_ = y.groupby(_keys(X)).agg(_most_common).to_dict()
+        return self
 
-    def _learn(self, table: Table, record: Recorder) -> None:
-        self.counts_ = table.class_counts
-        self.seen_: dict[bytes, Floats] = {}
-        for key, r, weight in zip(_keys(table.cells), table.y, table.weights, strict=True):
-            self.seen_.setdefault(key, np.zeros(len(table.classes)))[r] += weight
-
-    def _classify(self, cases: pd.DataFrame) -> Floats:
-        keys = _keys(self._cells(cases))
-        return proportions(np.array([self.seen_.get(key, self.counts_) for key in keys]))
-
-    def _reasons(self, case: pd.DataFrame) -> Iterator[Reason]:
-        seen = _keys(self._cells(case))[0] in self.seen_
-        yield Reason("note", f"This row was {'' if seen else 'not '}among the training rows.")
-
-    def _text(self) -> str:
-        return f"Memoriser of {len(self.seen_)} distinct rows"
+    def predict(self, X: pd.DataFrame) -> list[Hashable]:
+        """The class that was remembered."""
+        return [self.seen_.get(key, self.usual_) for key in _keys(X)]
 
 
-def _keys(cells: Floats) -> list[bytes]:
-    return [row.tobytes() for row in np.where(np.isnan(cells), np.inf, cells + 0.0)]
+def _keys(X: pd.DataFrame) -> Ints:
+    return pd.util.hash_pandas_object(X, index=False).to_numpy()
+
+
+def _most_common(labels: pd.Series) -> Hashable:
+    return labels.mode()[0]
 
 
 class Leakage(Lab):
@@ -60,7 +56,7 @@ class Leakage(Lab):
 
     title = "Leakage switch"
 
-    def __init__(self, X: Any, y: Any, base: Named, folds: int) -> None:
+    def __init__(self, X: ArrayLike, y: ArrayLike, base: Named, folds: int) -> None:
         self.table, self.sample = sampled(X, y, MOST_ROWS)
         self.combiner = MetaCombiner(base, "vote", folds, progress=False)
         self._train(0)
@@ -113,7 +109,7 @@ class Leakage(Lab):
         return stack(title, [leakage_view(self, source) for source in self.switch.options])
 
 
-def leakage(X: Any, y: Any, *, base: Named | None = None, folds: int = 4) -> Leakage:
+def leakage(X: ArrayLike, y: ArrayLike, *, base: Named | None = None, folds: int = 4) -> Leakage:
     """Switch a meta-database between in-sample and out-of-fold decisions.
 
     One base learner, the memoriser, only looks rows up. The lab trains on a random 70% of the
@@ -144,3 +140,52 @@ def leakage(X: Any, y: Any, *, base: Named | None = None, folds: int = 4) -> Lea
     if MEMORISER in named:
         raise ValueError(f"The lab adds a learner named {MEMORISER!r}. Give yours another name.")
     return Leakage(X, y, [*named.items(), (MEMORISER, Memoriser())], folds)
+
+
+def leakage_view(lab: Leakage, source: str) -> Markup:
+    """The mistakes in a meta-database, above its rules and their scores."""
+    objects, truth = lab.objects(source), lab.trial.y_train
+    meta, scores = lab.outcome(source)
+    heard = dict.fromkeys(s.attribute for rule in meta.rules_ for s in rule.selectors)
+    sentence = views.narration(
+        f"Learned from {source} decisions, the meta-rules listen to ",
+        el("b", ", ".join(map(title, heard)) or "nobody"),
+        f". They score {percent(scores[0, 0])} on the meta-database and "
+        f"{percent(scores[0, 1])} on the test set.",
+    )
+    wrong = objects.astype(object).ne(truth.to_numpy(), axis=0)
+    database = panel(
+        f"Wrong decisions in the meta-database, {source}",
+        strips(wrong.rename(columns=title), truth, 860, "wrong"),
+        aside=f"{plural(len(truth), 'meta-object')} from left to right, by true class",
+        main=True,
+    )
+    rules = panel(
+        "Meta-rules",
+        rule_table(in_words(meta), scores=False),
+        aside="the first that fires decides",
+        height=24 * len(scores),
+    )
+    names = ["meta-classifier", "plain vote", *map(title, objects)]
+    about = f"Split {lab.split + 1}: {plural(len(lab.trial.y_test), 'test row')}"
+    accuracy = panel("Accuracy", score_table(names, scores), aside=about)
+    lower = views.columns(rules, accuracy, least=340)
+    return el("div", views.stack(sentence, database, lower, lab.sample), data_source=source)
+
+
+def score_table(names: list[str], scores: Floats) -> Markup:
+    """The two judges, and then the base classifiers, of which each column marks the best."""
+    best = np.isclose(scores, scores[2:].max(axis=0))
+    best[:2] = False
+    tags = views.badge("looks best"), views.badge("best base", "good")
+
+    def row(at: int, name: str) -> Markup:
+        cells = (
+            join(views.meter(share, width=36), f" {percent(share, 1)} ", top and tag)
+            for share, top, tag in zip(scores[at], best[at], tags, strict=True)
+        )
+        return views.table_row([name, *cells], cls=at == 0 and "lk-lit")
+
+    header = ["", "on the meta-database", "on the test set"]
+    rows = (row(at, name) for at, name in enumerate(names))
+    return el("div.lk-ruled.lk-dense", views.data_table(header, rows))
