@@ -48,11 +48,11 @@ def pattern(X: ArrayLike, y: ArrayLike | None = None) -> Picture:
     >>> pattern(*lk.load("horse-colic"))
     <Picture of the pattern of unknowns>
     """
-    X = as_frame(X)
-    labels = None if y is None else pd.Series(as_labels(y, len(X)))
+    rows = as_frame(X)
+    labels = None if y is None else pd.Series(as_labels(y, len(rows)))
     if labels is not None and labels.nunique() > MAX_CLASSES:
         raise ValueError(f"y is past the limit of {MAX_CLASSES} classes. Leave it out.")
-    return Picture(pattern_view(X, labels), "the pattern of unknowns")
+    return Picture(pattern_view(rows, labels), "the pattern of unknowns")
 
 
 def pattern_view(X: pd.DataFrame, y: pd.Series | None = None) -> Markup:

@@ -59,7 +59,8 @@ def standing(assessment: Assessment, balanced: bool) -> tuple[float, ...]:
         return assessment.accuracy, *assessment.interval
     score, sizes = assessment.verdict.balanced_accuracy, np.bincount(assessment.table.y)
     # A mean of recalls is as sure as a share of so many rows.
-    return score, *map(float, wilson(np.array(score), len(sizes) ** 2 / np.sum(1 / sizes)))
+    rows = np.array(len(sizes) ** 2 / sum(1 / sizes))
+    return score, *map(float, wilson(np.array(score), rows))
 
 
 def beaten(right: pd.Series, best: pd.Series) -> bool:

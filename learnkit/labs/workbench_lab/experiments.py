@@ -138,7 +138,7 @@ class Experiment(Predictor):
         if self.editor and cases == self._inspected:
             return self.editor
         found, data = cases and self.classify(cases)[0], self.data
-        if found and found.y is not None:
+        if cases and found and found.y is not None:
             X, y, labels = found.cases, found.y, self.row_labels(found.sheet)
             shown, source = y.notna(), f"the new cases of {cases.name}"
         else:

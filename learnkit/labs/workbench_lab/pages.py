@@ -65,7 +65,9 @@ def _doubts(messages: Iterable[str]) -> Markup | None:
 
 
 def _whole(thing: object, pick: str = "") -> Markup:
-    return el("div.lk-scroll.lk-main", view(thing, pick), data_main="")
+    """A view as the page's main drawing, unless it names one of its own."""
+    picture = view(thing, pick)
+    return picture if 'data-main="' in picture else el("div.lk-scroll", picture, data_main="")
 
 
 def _downloads(desk: Desk) -> list[Markup]:
