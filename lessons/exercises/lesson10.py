@@ -2,10 +2,11 @@
 
 from typing import Any
 
+import pandas as pd
 from sklearn.dummy import DummyClassifier
 
 import learnkit as lk
-from learnkit.course.exercise import Mistake, Question, Task
+from learnkit.course import Mistake, Question, Task
 
 PATIENTS = b"""region,pain,pulse,outcome
 EU,None,66,lived
@@ -19,6 +20,9 @@ MARKED = [
     b"region,pulse,outcome\nEU,66,lived\nNA,,died\nNA,70,lived\n",
     b"pain,pulse,outcome\nmild,66,lived\nNone,NA,died\nNA,70,lived\n",
 ]
+BANK = """IF debts = yes THEN refuse
+IF income <= 20 and age <= 30 THEN refuse
+OTHERWISE grant"""
 BIRDS = b"""row,species,island,bill_length_mm,sex
 0,Adelie,3,39.1,male
 3,Adelie,3,-1,-1
@@ -30,6 +34,15 @@ def baseline():
     X, y = lk.load("hypothyroid")
     right = DummyClassifier().fit(X, y).predict(X) == y
     return [100 * right.mean(), int(right[y == "hypothyroid"].sum())]
+
+
+def incomes_to_find_out():
+    loans = pd.DataFrame(
+        {"debts": ["yes", "no", "no"], "income": [30, 10, 30], "age": [40, 25, 40]}
+    )
+    bank = lk.RuleList(BANK, ordered=True).fit(loans, ["refuse", "refuse", "grant"])
+    applicants = loans.assign(income=float("nan"), age=[25, 25, 40])
+    return sum("income" in names for names in bank.to_find_out(applicants))
 
 
 def read_birds(file):
@@ -102,7 +115,7 @@ EXERCISES = [
         cases=lambda: [(BIRDS,), (BIRDS + b"276,Chinstrap,2,46.5,-1\n",)],
         run=what_was_read,
         describe=lambda file: f"the file\n{file.decode()}",
-        working="The reader warns of none of these four faults. Only your colleague knew them.",
+        working="A reader cannot be sure of any of these four things. Your colleague was.",
         hints=(
             "Return lk.read(file, ...) with four options, one for each thing that you were told.",
             "The options are target, unknown, symbolic and ignore.",
@@ -113,6 +126,24 @@ EXERCISES = [
             Mistake(forgetting("unknown"), "A bill of −1 mm is still read as a length."),
             Mistake(forgetting("symbolic"), "The islands' numbers are names, not amounts."),
             Mistake(forgetting("ignore"), "The file is sorted by species, so row leaks the class."),
+        ),
+    ),
+    Question(
+        name="worth-finding-out",
+        right=incomes_to_find_out,
+        form="a whole number",
+        working=(
+            "Only Bo's: up to 20 he is refused, and above 20 he gets the loan. Rule 1 refuses Ann "
+            "at any income, and Cy is too old for rule 2 at any income."
+        ),
+        hints=(
+            "The rules cut income into two pieces: up to 20, and above 20.",
+            "Classify each applicant twice, with an income of 10 and of 30. Whose class changes?",
+        ),
+        mistakes=(
+            Mistake(3, "All three lack an income. But can its value change each one's class?"),
+            Mistake(2, "The first rule that fires decides, and rule 2 needs both its selectors."),
+            Mistake(0, "Give Bo an income of 10, and then of 30."),
         ),
     ),
     Question(

@@ -37,12 +37,11 @@ def test_from_an_upload_to_an_explained_row_and_its_python(lab):
 
     expect(bench).to_contain_text("Up to 10 MB, or a path")
     upload(lab, "big.csv", b"x,y\n" + b"1234567,a\n" * 1_100_000)
-    expect(alert).to_contain_text("big.csv is past the upload limit of 10 MB")
+    expect(alert).to_contain_text("big.csv is past the upload limit")
     upload(lab, "first.csv", b"x,y\n1,a\n2,b\n")
     expect(title).to_contain_text("first.csv2 × 1 cells")
     upload(lab, "second.csv", separated(ROWS, ";").encode("cp1252"))
     expect(title).to_contain_text("second.csv7 × 2")  # zone is the class, and one row lacks it
-    expect(bench.locator('[data-click="back"]')).to_have_text("Back to first.csv")
 
     bench.get_by_label("Class", exact=True).select_option(CLASS)
     expect(title).to_contain_text("8 × 2 cells, 13% unknown")
@@ -56,8 +55,8 @@ def test_from_an_upload_to_an_explained_row_and_its_python(lab):
 
     upload(lab, "ragged.csv", b"x,y\n1,a\n2\n")
     expect(bench.locator(".lk-doubts")).to_contain_text("Line 3 has 1 cell")
-    bench.get_by_text("Back to second.csv").click()
-    expect(bench.get_by_label("Data", exact=True)).to_have_value("second.csv (upload 2)")
+    bench.get_by_label("Data", exact=True).select_option("second.csv (upload 2)")
+    expect(title).to_contain_text("second.csv8 × 2")
     expect(bench.get_by_label("Routine")).to_have_value("fraction")
 
     page("Steps")

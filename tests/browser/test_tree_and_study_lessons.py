@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from learnkit.core.datasets import bundled
 
-LIVE = re.compile(r"lk\.show\((lk\.)?(trace|shallow)|weight_flow|foldness_explorer|workbench")
+LIVE = re.compile(r"lk\.show\((lk\.)?(trace|shallow|rules)|weight_flow|foldness_explorer|workbench")
 
 
 def open_lesson(lab, name):
@@ -69,14 +69,16 @@ def test_foldness(lab):
 
 
 def test_your_own_data(lab):
-    (bench,) = open_lesson(lab, "10_your_own_data")
+    explanation, bench = open_lesson(lab, "10_your_own_data")
+    explanation.locator("[data-click]:has-text('3')").last.click()  # a height under the bound
+    expect(explanation.locator(".lk-outcome")).to_contain_text("no")
     click(bench, '[data-click="page:Model"]', '[data-page="Model"]')
     expect(bench.locator('[data-page="Model"]')).to_contain_text("wage_increase_first_year")
 
     # As the lesson offers to a student with no file.
     cells = nbformat.read(bundled("lessons") / "10_your_own_data.ipynb", as_version=4).cells
     (lab.folder / "seedlings.csv").write_text(cells[2].source.split('"""')[1])
-    bench.get_by_placeholder("folder/file.csv").fill("seedlings.csv")
-    bench.get_by_placeholder("folder/file.csv").press("Enter")
-    bench.locator(".lk-heading:has-text('seedlings.csv')").wait_for()
+    bench.get_by_placeholder("mine.csv").fill("seedlings.csv")
+    bench.get_by_placeholder("mine.csv").press("Enter")
+    bench.locator(".lk-panel-title:has-text('seedlings.csv')").wait_for()
     expect(bench).to_contain_text("read as symbols because of 'n.d.'")
