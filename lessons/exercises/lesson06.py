@@ -1,25 +1,24 @@
 """Exercises of lesson 6: growing trees. Solutions are untyped, as a student would write them."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 import learnkit as lk
-from learnkit.course.exercise import Mistake, Question, Task
-from learnkit.trees.selecting import Scores, select_tests
+from learnkit.course import Mistake, Question, Task
 
 
 def scores_of_size():
     X = pd.DataFrame({"size": 4 * ["large"] + 2 * ["medium"] + 2 * ["small"]})
     y = ["ripe", "ripe", "ripe", "unripe", "ripe", "unripe", "unripe", "unripe"]
-    root: Any = lk.trace(lk.DecisionTree(), X, y)[1]
+    root = lk.trace(lk.DecisionTree(), X, y)[1]
     return root.gains.loc["size", ["gain", "split", "ratio"]].tolist()
 
 
 def winner_of_four():
-    gains, splits = enumerate([0.50, 0.12, 0.36, 0.26]), enumerate([2.5, 0.3, 1.2, 0.8])
-    return "ABCD"[select_tests(Scores((), dict(gains), dict(splits), {}))[0]]
+    tests = {"A": (0.50, 2.5), "B": (0.12, 0.3), "C": (0.36, 1.2), "D": (0.26, 0.8)}
+    mean = np.mean([gain for gain, _ in tests.values()])
+    ratios = {name: gain / split for name, (gain, split) in tests.items() if gain >= mean}
+    return max(ratios, key=ratios.get)
 
 
 def leaves_for_the_lamp():
@@ -31,7 +30,7 @@ def whole_tree():
     sound = ["dull", "sharp", "dull", "flat", "dull", "sharp", "sharp", "sharp"]
     X = pd.DataFrame({"sound": sound, "kilos": [1, 1, 2, 2, 4, 4, 4, 6]})
     tree = lk.DecisionTree().fit(X, 4 * ["unripe"] + ["ripe", "unripe", "ripe", "ripe"])
-    root: Any = tree.nodes_[0].test
+    root = tree.nodes_[0].test
     flat = tree.explain({"sound": "flat", "kilos": 5})
     sharp = tree.explain({"sound": "sharp", "kilos": 4})
     return [root.threshold, tree.n_leaves_, float(flat.proba["ripe"]), str(sharp.prediction)]

@@ -1,16 +1,14 @@
 """Exercises of lesson 7: unknowns in trees. Solutions are untyped, as a student writes them."""
 
-from typing import Any
-
 import pandas as pd
 
 import learnkit as lk
-from learnkit.course.exercise import Mistake, Question, Task
+from learnkit.course import Mistake, Question, Task
 
 
 def reduced_scores():
     X = pd.DataFrame({"colour": 5 * ["red", "blue"] + 10 * [None]})
-    root: Any = lk.trace(lk.DecisionTree("rff"), X, 10 * ["yes", "no"])[1]
+    root = lk.trace(lk.DecisionTree("rff"), X, 10 * ["yes", "no"])[1]
     return root.gains.loc["colour", ["gain", "split"]].tolist()
 
 
@@ -25,7 +23,7 @@ def yellow_melon():
 def weights_in_the_middle_branch():
     X = pd.DataFrame({"size": 6 * ["large"] + 3 * ["medium"] + ["small"] + 2 * [None]})
     y = 6 * ["yes"] + 6 * ["no"]
-    traces: Any = (lk.trace(lk.DecisionTree(f"r{letter}f"), X, y) for letter in "icfa")
+    traces = (lk.trace(lk.DecisionTree(f"r{letter}f"), X, y) for letter in "icfa")
     return [trace[2].to_frame()["size = medium"].sum() for trace in traces]
 
 
@@ -33,7 +31,7 @@ def rff_by_hand():
     skin = ["yellow", "green", "yellow", "yellow", "yellow", "green", "green", "yellow"]
     X = pd.DataFrame({"skin": skin, "kilos": [1, 2, 2, 4, 5, 5, None, None]})
     tree = lk.DecisionTree("rff").fit(X, 3 * ["unripe"] + 2 * ["ripe"] + 2 * ["unripe"] + ["ripe"])
-    below_yellow: Any = tree.nodes_[2].test
+    below_yellow = tree.nodes_[2].test
     new = pd.DataFrame({"skin": ["yellow", None], "kilos": [None, 2]})
     return [below_yellow.threshold, *tree.predict_proba(new)[:, 0].tolist()]
 
@@ -62,7 +60,7 @@ def spread_at_a_fork(letter, shares):
     others = [f"b{b}" for b in range(len(shares))] * 3  # they give B all its values
     X = pd.DataFrame({"A": 5 * ["p"] + len(others) * ["q"], "B": [*known, None, *others]})
     y = [*known, known[0], *len(others) * ["other"]]
-    steps: Any = lk.trace(lk.DecisionTree(("r", letter, "f")), X, y).filter("partition")
+    steps = lk.trace(lk.DecisionTree(("r", letter, "f")), X, y).filter("partition")
     return steps[1].unknown_sent.tolist()
 
 
@@ -191,7 +189,7 @@ EXERCISES = [
         working=(
             "Skin wins at the root, with a ratio of 0.364 against 0.221. The yellow melons are "
             "divided at 3 kilos, and half of the unweighed one goes each way, which gives the "
-            "leaves 0.5 : 2 and 2.5 : 0. So the probabilities are 1/2 × 0.2 + 1/2 × 1, and "
+            "leaves 0.5 : 2 and 2.5 : 0. So ripe's shares are 1/2 × 0.2 + 1/2 × 1, and "
             "3/8 × 0 + 5/8 × 0.2."
         ),
         hints=(
@@ -201,13 +199,15 @@ EXERCISES = [
         mistakes=(
             Mistake([3, 0.5, 0], "A piece of the unweighed ripe melon lies in each yellow leaf."),
             Mistake([3, 0.6, 0.1], "The branches of skin count by their shares, 3/8 and 5/8."),
-            Mistake([3, 0.6, 0.5 / 5.5], "Combine the leaves' probabilities, not their counts."),
+            Mistake(
+                [3, 0.6, 0.5 / 5.5], "Combine the leaves' shares of the vote, not their counts."
+            ),
         ),
     ),
     Question(
         name="yellow-melon",
         right=yellow_melon,
-        form="four probabilities, in a list such as [0.5, 0, 1, 1 / 3]",
+        form="four shares of the vote, in a list such as [0.5, 0, 1, 1 / 3]",
         working=(
             "Every yellow melon was dull, so s and c both reach the leaf for dull and yellow: 1. "
             "f gives 3/4 × 1 + 1/4 × 0. h never looks at the skin, and says 2/3 again."

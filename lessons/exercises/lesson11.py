@@ -1,13 +1,11 @@
 """Exercises of lesson 11: pruning. Solutions are untyped, as a student would write them."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 import learnkit as lk
-from learnkit.course.exercise import Mistake, Question, Task
-from learnkit.rules.pruning import bits_of_errors
+from learnkit.course import Mistake, Question, Task
+from learnkit.plain.trees import entropy
 
 
 def profit():
@@ -15,7 +13,7 @@ def profit():
     common = ["wxww", "xwww", "wyxx", "ywyy", "zzzz", "wzww", "zwww"]
     X = pd.DataFrame(map(list, 3 * ["wwww", *common]), columns=list("abcd"))
     trace = lk.trace(lk.CN4(prune=True), X, 3 * ["rare", *7 * ["common"]])
-    first: Any = trace.filter("rule")[0]
+    first = trace.filter("rule")[0]
     return first.score
 
 
@@ -35,7 +33,7 @@ def both_terms(p, n, q):
 def keep_or_leaf():
     X = pd.DataFrame({"a": list("xxxxxxyzz")})
     trace = lk.trace(lk.DecisionTree(prune=True), X, 6 * ["yes"] + ["no"] + 2 * ["yes"])
-    step: Any = trace.filter("prune")[0]
+    step = trace.filter("prune")[0]
     return [step.expected["keep"], step.expected["leaf"], step.verdict]
 
 
@@ -88,11 +86,11 @@ EXERCISES = [
     ),
     Question(
         name="review-the-list",
-        right=lambda: [bits_of_errors(1, 20, 2) + 5 * 2, bits_of_errors(2, 20, 2) + 3 * 2],
+        right=lambda: [20 * entropy([1, 19]) + 5 * 2, 20 * entropy([2, 18]) + 3 * 2],
         form="a list of two lengths in bits, the one with the rule first",
         tolerance=0.1,
         working=(
-            "With the rule: 20 × 0.286 + 10 = 15.73 bits. Without it: 20 × 0.469 + 6 = 15.38. "
+            "With the rule: 20 × 0.2864 + 10 = 15.73 bits. Without it: 20 × 0.469 + 6 = 15.38. "
             "The rule goes, although it corrects an error."
         ),
         hints=(
@@ -112,16 +110,16 @@ EXERCISES = [
         form="a list of two numbers and a word, such as [1.5, 2.25, 'keep']",
         tolerance=0.025,
         working=(
-            "The three pure leaves have 1.24 + 0.75 + 1.00 = 2.99. One leaf has N = 9 and E = 1, "
-            "so 2.39. The largest branch is a leaf, so raising it is no other choice."
+            "The three pure leaves have 1.24 + 0.75 + 1.00 = 2.99. One leaf has 9 cases and 1 "
+            "error, so 2.39. The largest branch is a leaf, so raising it is no other choice."
         ),
         hints=(
-            "Look up each of the three leaves in the row E = 0, and add.",
-            "As one leaf, the node has 8 yes and 1 no. So N is 9 and E is 1.",
+            "Look up each of the three leaves in the row for 0 errors, and add.",
+            "As one leaf, the node has the counts 8:1. That is 9 cases and 1 error.",
         ),
         mistakes=(
             Mistake([0, 1, "keep"], "Those are the training errors. Use the estimates."),
-            Mistake([2.99, 1.28, "leaf"], "As one leaf, the node gets its one no wrong: E is 1."),
+            Mistake([2.99, 1.28, "leaf"], "As one leaf, the node makes 1 error, not 0."),
             Mistake([2.99, 2.37, "keep"], "The choice with fewer expected errors wins."),
         ),
     ),

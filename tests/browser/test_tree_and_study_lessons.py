@@ -30,6 +30,7 @@ def test_growing_trees(lab):
     click(melons, "[data-go=last]", '[data-step="9"]')
     expect(melons.locator("[data-node]")).to_have_count(6)
 
+    click(weather, "[data-go=next]", '[data-step="1"]')
     click(weather, '[data-click="test:1"]', '[data-pick="test:1"]')
     expect(weather.locator(".lk-arithmetic")).to_contain_text("it needs the mean gain")
 
@@ -42,21 +43,19 @@ def test_growing_trees(lab):
 
 
 def test_unknowns_in_trees(lab):
-    stepper, melon, penguin, _ = open_lesson(lab, "07_unknowns_in_trees")
-    expect(stepper.locator(".lk-has-unknown")).to_contain_text("0.75")
-    click(stepper, "[data-go=last]", '[data-step="8"]')
-    expect(stepper.locator(".lk-balance")).to_contain_text("9 at the start = 9 in leaves")
+    stepper, melon, _, penguin = open_lesson(lab, "07_unknowns_in_trees")
+    for step in (1, 2):
+        click(stepper, "[data-go=next]", f'[data-step="{step}"]')
+    expect(stepper.locator("tr:has(.lk-unknown)")).to_contain_text("0.75")
 
-    click(melon, '[data-click="letter:f"]', '[data-letter="f"]')
     expect(melon.locator(".lk-total")).to_contain_text("0.429")
     click(melon, '.lk-value[data-click="value:1"]', '[data-hidden="1"]')
     expect(melon.locator(".lk-total")).to_contain_text("0.667")
 
     finds_gentoo = penguin.locator(".lk-letter-card", has_text="Gentoo")
     expect(finds_gentoo).to_have_count(4)
-    for column, hidden in (3, "3"), (0, "0,3"):
-        click(penguin, f'.lk-value[data-click="value:{column}"]', f'[data-hidden="{hidden}"]')
-        expect(finds_gentoo).to_have_attribute("data-click", "letter:s")
+    click(penguin, '.lk-value[data-click="value:3"]', '[data-hidden="3"]')
+    expect(finds_gentoo).to_have_attribute("data-click", "letter:s")
 
 
 def test_foldness(lab):

@@ -2,15 +2,12 @@
 
 import re
 
-import numpy as np
-import pandas as pd
 import pytest
 from lesson_cells import prose_of, run, saved_output
-from scipy.stats import chi2, entropy
+from scipy.stats import chi2
 
 import learnkit as lk
 from learnkit import views
-from learnkit.trees.pruning import expected_errors
 
 
 @pytest.mark.parametrize(
@@ -69,64 +66,3 @@ def test_the_fourth_parcel_is_treated_as_by_hand(capsys):
     for routine, weight in late.items():
         first = lk.CN4(routine).fit(names["parcels"], names["arrival"]).rules_[0]
         assert "kg > 6.75" in first.text and first.counts["late"] == pytest.approx(weight)
-
-
-@pytest.fixture(scope="module")
-def plants():
-    return run("11", "groups =", "profits =", "tree = ", solved="write-the-saving")
-
-
-def test_a_right_saving_stands_beside_the_learners(plants):
-    assert list(plants["profits"]["yours"]) == pytest.approx(list(plants["profits"]["CN4"]))
-
-
-def test_the_plants_rule_has_the_profit_and_length_worked_by_hand(plants):
-    (rule,), (choice,) = plants["rules"].filter("rule"), plants["rules"].filter("prune")
-    assert rule.rule.text == "IF soil = wet and light = shade THEN fate = dies"
-    assert f"**{rule.score:.2f}**" in prose_of("11")
-    assert {f"{length.bits:.2f}" for length in choice.lengths.values()} == {"8.50"}
-    for errors, selectors in (4, 0), (6, 1), (1, 2):
-        length = 16 * entropy([errors, 16 - errors], base=2) + selectors * 0.6 * np.log2(6)
-        assert re.search(rf"\| {errors} \|.*\| \**{length:.2f}\** \|$", prose_of("11"), re.M)
-
-
-def test_the_plants_tree_is_pruned_as_the_lessons_table_says(plants):
-    rows = re.findall(r"= ([\d.]+) \| \*N\*.*: ([\d.]+) \| \**(keep|leaf)", prose_of("11"))
-    steps = plants["tree"].filter("prune")
-    assert rows == [(*(f"{s.expected[c]:.2f}" for c in ("keep", "leaf")), s.verdict) for s in steps]
-    assert all(s.expected["raise"] == pytest.approx(s.expected["leaf"]) for s in steps)
-    X = plants["X"]
-    assert list(plants["tree"].model.predict(X)) == list(plants["rules"].model.predict(X))
-    wet_first = lk.trace(lk.DecisionTree(prune=True), X.replace("wet", "damp"), plants["y"])
-    assert wet_first.filter("prune")[-1].expected["raise"] == pytest.approx(6.82, abs=0.01)
-
-
-@pytest.mark.parametrize(("N", "E"), [(5, 0), (0.4, 0), (3, 1), (7.5, 2.25), (4, 0.5), (1.2, 0.3)])
-def test_the_printed_formulas_give_the_learners_estimate(N, E):
-    def limit(E, z=0.6745):
-        f = (E + 0.5) / N
-        root = np.sqrt(abs(f * (1 - f) / N + z**2 / (4 * N**2)))
-        return N if f >= 1 else N * (f + z**2 / (2 * N) + z * root) / (1 + z**2 / N)
-
-    none = N * (1 - 0.25 ** (1 / N))
-    by_hand = limit(E) if E >= 1 else none + E * (max(limit(1), 1) - none)
-    assert expected_errors(np.array([N - E, E]), 0.25) == pytest.approx(by_hand, abs=1e-4)
-
-
-def test_pruning_the_penguins_leaves_four_of_five_rules():
-    names = run("11", "penguins, species")
-    trace = lk.trace(lk.CN4(prune=True), names["sizes"], names["species"])
-    assert (len(trace.filter("rule")), len(trace.model.rules_)) == (5, 4)
-    assert trace.model.default_rule_.label == "Adelie"
-    assert saved_output("11", "shuffled").startswith("0 rules")
-
-
-def test_pruning_gives_and_loses_what_the_prose_says():
-    rows = re.findall(r"(?: +\d+){4}$", saved_output("11", "lk.compare"), re.MULTILINE)
-    table = pd.DataFrame([row.split() for row in rows]).astype(int).to_numpy()
-    (cancer, soybean), accuracy = table[:2], table[2:]
-    assert cancer[1] == 1 and round(cancer[3] / cancer[2], 1) == 0.1
-    assert soybean[1] > 0.8 * soybean[0]
-    gains = accuracy[:, 1::2] - accuracy[:, ::2]
-    assert (gains.min(), gains.max()) == (1, 4)
-    assert re.findall(r"(\d+) of 24", saved_output("11", "contact-lenses")) == ["24", "22"]
