@@ -1,9 +1,10 @@
 """What a cell means: an unknown, a number or a symbol. Files, DataFrames and the SQL agree."""
 
-import math
 import re
 import unicodedata
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Iterator
+from math import isfinite
+from typing import Any
 
 import numpy as np
 
@@ -17,8 +18,8 @@ UNKNOWN = ("", "?")
 FAILED_FORMULA = re.compile(r"#(N/A|NV|NAME\?|DIV/0!|[A-Z]{3,}!)")
 # How R, pandas, databases, Stata, SAS and SPSS write an unknown. Among words it may be a value.
 MARKER = re.compile(r"n/?a|<na>|[+-]?nan|null|\$null\$|\\n|\.[a-z_]?|,|(?-i:NaT)", re.IGNORECASE)
-# Numbers that often stand for an unknown: -1, 9, -99, 998, 8888, 999.9 and their like.
-UNKNOWN_CODE = re.compile(r"-1|-?(9+(\.9+)?|9+[78]|77+|88+)")
+# Numbers that often stand for an unknown: -1, 9, -99, -1000, 998, 8888, 999.9 and their like.
+UNKNOWN_CODE = re.compile(r"-10*|-?(9+(\.9+)?|9+[78]|77+|88+)")
 CODE = re.compile(r"0\d+|-?\d{16,}|(0|\d{2,})[eE]\d+")  # as a number, it would lose digits
 
 MARKS = (".", ",")
@@ -65,7 +66,7 @@ def number(cell: Cell, *marks: str) -> float | None:
         text = cell.replace(grouped[1], "") if grouped else cell
         if mark == ",":
             text = "" if "." in text else text.replace(",", ".")
-        if PLAIN.fullmatch(text) and math.isfinite(amount := float(text)):  # 47E590 overflows
+        if PLAIN.fullmatch(text) and isfinite(amount := float(text)):  # 47E590 overflows
             return amount
     return None
 
@@ -77,7 +78,7 @@ def is_number(cell: Cell) -> bool:
 
 def possible_marks(cells: Iterable[Cell]) -> list[str]:
     """The decimal marks under which every one of the cells is a number."""
-    marked = [cell for cell in cells if isinstance(cell, str) and not _is_digits(cell)]
+    marked = list(_not_digits(cells))
     return [mark for mark in MARKS if all(number(cell, mark) is not None for cell in marked)]
 
 
@@ -94,6 +95,23 @@ def spellings(symbol: object) -> list[Cell]:
     return [str(symbol), text]
 
 
+def meanings(found: list[Any], surely_numbers: bool = False) -> dict[Any, float | None]:
+    """What `read` would make of a DataFrame's values, if some text among them marks an unknown.
+
+    Text with no such marker stays text, even if it is all digits.
+
+    >>> meanings(["1.5", "?", "NA"]), meanings(["EU", "?", "NA"])
+    ({'1.5': 1.5, '?': nan, 'NA': nan}, {'?': nan})
+    """
+    markers = [cell for cell in found if isinstance(cell, str) and is_marker(tidy(cell))]
+    if markers or surely_numbers:
+        texts = {cell: tidy(str(cell)) for cell in found if cell not in markers}
+        marks = possible_marks(solid := texts.values())
+        if solid and marks and not (any(map(CODE.fullmatch, solid)) or ticked_codes(solid)):
+            return {c: number(texts[c], *marks) if c in texts else np.nan for c in found}
+    return {cell: np.nan for cell in markers if is_blank(tidy(cell))}
+
+
 def ticked_codes(cells: Collection[Cell], commas_unusual: bool = False) -> list[str]:
     """The cells that seem to list several codes, though each could be one number.
 
@@ -101,30 +119,27 @@ def ticked_codes(cells: Collection[Cell], commas_unusual: bool = False) -> list[
     (['101 102'], [])
     """
     lists, inside = [], set()
-    for cell in cells:
-        if isinstance(cell, str) and not _is_digits(cell):
-            codes = re.split("[, ]", cell)
-            if len(set(codes)) < max(len(codes), 2) or any(code[:1] == "0" for code in codes):
-                return []
-            lists.append(cell)
-            inside.update(codes)
+    for cell in _not_digits(cells):
+        codes = re.split("[, ]", cell)
+        if len(set(codes)) < max(len(codes), 2) or any(code[:1] == "0" for code in codes):
+            return []
+        lists.append(cell)
+        inside.update(codes)
     if not lists:
         return []
     alone = set(map(as_text, set(cells).difference(lists)))
-    if "," in lists[0]:
-        likely = commas_unusual and bool(alone)
-    else:
-        likely = len(set(map(len, inside | alone))) == 1
+    # Codes are about equally long, and the parts of an amount are not.
+    spread = np.ptp(list(map(len, inside | alone)))
+    likely = (commas_unusual and alone and spread < 2) if "," in lists[0] else not spread
     return lists if likely or inside <= alone else []
 
 
 def warn_of_unknown_codes(name: Hashable, numbers: Floats) -> None:
     """Speak up where a number such as -999 stands far from all the others."""
-    ends = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
-    if not any(UNKNOWN_CODE.fullmatch(exact(end)) for end in ends):
+    if not (_may_be_code(np.fmin.reduce(numbers)) or _may_be_code(np.fmax.reduce(numbers))):
         return
     values, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
-    suspect = np.array([bool(UNKNOWN_CODE.fullmatch(exact(value))) for value in values])
+    suspect = np.vectorize(_may_be_code)(values)
     if len(others := values[~suspect]) < 2:
         return
     low, high = others[0], others[-1]
@@ -140,8 +155,12 @@ def warn_of_unknown_codes(name: Hashable, numbers: Floats) -> None:
         )
 
 
-def _is_digits(text: str) -> bool:
-    return text.isascii() and text.isdigit()
+def _may_be_code(amount: float) -> bool:
+    return bool(UNKNOWN_CODE.fullmatch(exact(amount)))
+
+
+def _not_digits(cells: Iterable[Cell]) -> Iterator[str]:
+    return (c for c in cells if isinstance(c, str) and not (c.isascii() and c.isdigit()))
 
 
 def _plain_character(character: str) -> str:

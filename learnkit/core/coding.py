@@ -1,6 +1,6 @@
 """From the user's DataFrame to a coded table, with a clear word about whatever is wrong."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
@@ -15,20 +15,10 @@ from numpy.typing import NDArray
 from pandas.api.types import infer_dtype
 from sklearn.utils.validation import check_array, column_or_1d
 
-from learnkit.core import limits
+from learnkit.core import cells, limits
 from learnkit.core.arithmetic import Floats, Ints
-from learnkit.core.cells import (
-    CODE,
-    MARKS,
-    is_blank,
-    is_marker,
-    number,
-    possible_marks,
-    ticked_codes,
-    tidy,
-    warn_of_unknown_codes,
-)
-from learnkit.core.messages import Option, calling_modules, is_quiet, quietly, warn
+from learnkit.core.cells import MARKS, number, tidy
+from learnkit.core.messages import Option, calling_modules, is_quiet, listed, quietly, warn
 from learnkit.core.table import Attribute, Table
 
 NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
@@ -60,48 +50,44 @@ def code_table(X: Any, y: Any, sample_weight: Any = None) -> Table:
     X = as_frame(X)
     limits.check_size(*X.shape)
     labels, weights = as_labels(y, len(X)), as_weights(sample_weight, len(X))
-    if not weights.all():
-        X, labels, weights = X.iloc[weights > 0], labels[weights > 0], weights[weights > 0]
+    if not (kept := weights > 0).all():
+        X, labels, weights = X.iloc[kept], labels[kept], weights[kept]
     classes, class_of_row = _code_labels(labels)
-    attributes, columns, reading = [], [], X.attrs.get("reading")
-    for a, (name, column) in enumerate(list(X.items())):
-        attribute, cells, understood = _code_column(name, column, checked=reading is not None)
-        if understood is not column:
-            X = X.copy(deep=False)
-            X.isetitem(a, understood.array)
-        attributes.append(as_written(attribute, reading, cells) if reading else attribute)
-        columns.append(cells)
+    attributes, columns, understood = [], [], X
+    for a, (name, column) in enumerate(X.items()):
+        attribute, coded, meant = code_column(name, column, X)
+        if meant is not column:
+            understood = understood.copy(deep=False)
+            understood.isetitem(a, meant.array)
+        attributes.append(as_written(attribute, X.attrs.get("reading"), coded))
+        columns.append(coded)
     target = getattr(y, "name", None)
-    target = "class" if target is None else target
-    return Table(tuple(attributes), classes, np.array(columns).T, class_of_row, weights, X, target)
+    about = class_of_row, weights, understood, "class" if target is None else target
+    return Table(tuple(attributes), classes, np.array(columns).T, *about)
 
 
 def code_cases(X: pd.DataFrame, attributes: Sequence[Attribute]) -> Floats:
     """Code cases to classify, whose columns are in training order. An unseen value is unknown."""
-    cells = np.empty((len(attributes), len(X)))
-    for a, (attribute, (_, column)) in enumerate(zip(attributes, X.items(), strict=True)):
-        cells[a] = code_like(column, attribute)
-    return cells.T
+    columns = (column for _, column in X.items())
+    return np.array(list(map(code_like, columns, attributes))).T
 
 
 def code_like(column: pd.Series, attribute: Attribute) -> Floats:
     """Code one column of cases."""
-    if attribute.numeric and not attribute.ordered:
-        cells = _numbers(column, attribute)
-        codes = attribute.unknown_numbers
-        return np.where(np.isin(cells, codes), np.nan, cells) if codes else cells
+    if attribute.is_number:
+        return _numbers(column, attribute)
     if not attribute.testable:
         return np.where(column.notna(), 0, np.nan)
     symbols, found = _symbols(column)
     position = dict(zip(attribute.values, count(0.0)))
     position |= {cell: attribute.position(cell) for cell in found if cell not in position}
-    return _positions(symbols, position)
+    return _look_up(symbols, position)
 
 
 def written_like(column: pd.Series, attribute: Attribute) -> pd.Series:
     """One column of cases as training had it, with NaN for unknown. An unseen value stays."""
-    if attribute.numeric and not attribute.ordered:
-        return pd.Series(code_like(column, attribute), column.index)
+    if attribute.is_number:
+        return pd.Series(_numbers(column, attribute), column.index)
     changes = {}
     for cell in set(_symbols(column)[1]).difference(attribute.values):
         if (j := attribute.position(cell)) >= 0:
@@ -113,23 +99,22 @@ def written_like(column: pd.Series, attribute: Attribute) -> pd.Series:
     return column
 
 
-def as_written(
-    attribute: Attribute, reading: Mapping[str, Any], cells: Floats | tuple[()] = ()
-) -> Attribute:
+def as_written(attribute: Attribute, reading: dict[str, Any] | None, coded: Any = ()) -> Attribute:
     """An attribute with the options of `read`. A code that its training cells hold is a value."""
-    numbers = () if attribute.values else cells
+    if not reading:
+        return attribute
+    numbers = () if attribute.values else coded
     unknown = [code for code in reading.get("unknown", ()) if number(code, *MARKS) not in numbers]
     return replace(attribute, unknown=tuple(unknown), decimal=reading.get("decimal", "."))
 
 
 def as_frame(X: Any) -> pd.DataFrame:
     """X as a DataFrame with rows, columns and distinct names. An array gets x0, x1, ..."""
-    if hasattr(X, "get_columns"):
-        X = _from_polars(X)
+    if hasattr(X, "get_columns"):  # polars, whose own to_pandas needs pyarrow
+        X = pd.DataFrame({c.name: c.to_numpy() if c.dtype.is_numeric() else list(c) for c in X})
     if not isinstance(X, pd.DataFrame):
         kind = object if isinstance(X, list) else None  # a list may mix numbers and text
-        array = check_array(X, dtype=kind, ensure_all_finite=False)
-        return pd.DataFrame(array, columns=[f"x{a}" for a in range(array.shape[1])])
+        return pd.DataFrame(check_array(X, dtype=kind, ensure_all_finite=False)).add_prefix("x")
     if 0 in X.shape:
         raise ValueError(f"X has no {'columns' if len(X) else 'rows'}. Give it at least one.")
     if X.columns.has_duplicates:
@@ -146,15 +131,14 @@ def has_names(X: Any) -> bool:
 def check_alignment(X: Any, **columns: Any) -> None:
     """Rows are paired by position. Speak up if their index says that they belong otherwise."""
     for name, column in columns.items():
-        indexed = isinstance(X, pd.DataFrame) and isinstance(column, pd.Series | pd.DataFrame)
-        if not indexed or len(X) != len(column) or X.index.equals(column.index):
+        if not (isinstance(X, pd.DataFrame) and isinstance(column, pd.Series | pd.DataFrame)):
             continue
-        if X.index.isin(column.index).all():
-            moved = np.mean(X.index.to_numpy() != column.index.to_numpy())
+        ours, theirs = X.index, column.index
+        if len(ours) == len(theirs) and not ours.equals(theirs) and ours.isin(theirs).all():
             warn(
-                f"X and {name} have the same index in different orders: {moved:.0%} of the rows "
-                f"do not line up. Rows are paired by position. To pair them by their index, "
-                f"give {name}.loc[X.index]."
+                f"X and {name} have the same index in different orders: "
+                f"{np.mean(ours.to_numpy() != theirs):.0%} of the rows do not line up. Rows are "
+                f"paired by position. To pair them by their index, give {name}.loc[X.index]."
             )
 
 
@@ -166,8 +150,7 @@ def select_columns(X: Any, names: list[Hashable], by_name: bool, owner: str) -> 
     if by_name and has_names(X):
         if lacking := [name for name in names if name not in cases.columns]:
             raise ValueError(
-                f"X lacks the training columns {', '.join(map(repr, lacking))}. "
-                "Add them, filled with NaN if their values are unknown."
+                f"X lacks the training columns {listed(lacking, 40)}. Add them, even if all NaN."
             )
         return cases[names]
     if cases.shape[1] != len(names):
@@ -183,12 +166,11 @@ def as_labels(y: Any, rows: int) -> NDArray[Any]:
     if y is None:
         raise ValueError("A learner requires y to be passed, but the target y is None.")
     if not isinstance(y, pd.Series):
-        y = pd.Series(
-            column_or_1d(np.asarray(y, object if isinstance(y, list) else None), warn=True)
-        )
+        kind = object if isinstance(y, list) else None
+        y = pd.Series(column_or_1d(np.asarray(y, kind), warn=True))
     if len(y) != rows:
         raise ValueError(f"X has {rows} rows but y has {len(y)} labels. Give one label a row.")
-    labels = np.asarray((y.infer_objects() if y.dtype == object else y).to_numpy())
+    labels = (y.infer_objects() if y.dtype == object else y).to_numpy()
     if unknown := pd.isna(labels).sum():
         raise ValueError(
             f"y has unknown labels (NaN) in {unknown} of its {rows} rows. "
@@ -201,18 +183,15 @@ def as_weights(sample_weight: Any, rows: int) -> Floats:
     """One weight for each row, 1 by default."""
     if sample_weight is None:
         return np.ones(rows)
-    weights = np.array(np.asarray(sample_weight), dtype=float)
+    weights = np.asarray(sample_weight).astype(float)
     if weights.shape != (rows,):
         raise ValueError(f"sample_weight has shape {weights.shape}. Give one weight a row: {rows}.")
-    if not (np.isfinite(weights) & (weights >= 0)).all():
-        raise ValueError("sample_weight must be finite and not negative.")
+    if not (weights.any() and weights.min() >= 0):  # NaN fails too
+        raise ValueError("sample_weight must be finite, not negative, and not zero in every row.")
     if weights.max() > MAX_WEIGHT:
         raise ValueError(
-            f"sample_weight holds {weights.max():g}, past the limit of {MAX_WEIGHT:g}. "
-            "A weight counts as that many rows, so divide them all by one number."
+            f"sample_weight holds {weights.max():g}, past the limit of {MAX_WEIGHT:g}. Scale it."
         )
-    if not weights.any():
-        raise ValueError("sample_weight is zero in every row. Give some row a positive weight.")
     if weights.sum() < 1 + 1e-6:  # shares of a whole, as AdaBoost gives, and no counts of rows
         return weights / weights[weights > 0].mean()
     return weights
@@ -222,14 +201,13 @@ def _code_labels(labels: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     if labels.dtype.kind == "f" and not (np.isfinite(labels) & (labels == labels.round())).all():
         raise ValueError(
             "Unknown label type: y is continuous, and these learners predict classes. "
-            "Cut it into bands, as pd.cut(y, 2, labels=['low', 'high']) does, or choose another "
-            "target."
+            "Cut it into bands with pd.cut, or choose another target."
         )
     codes, found = pd.factorize(labels)
     if len(found) > limits.MAX_CLASSES:
         raise ValueError(
             f"y has {len(found):,} classes, past the limit of {limits.MAX_CLASSES}. "
-            "If it is continuous or an identifier, choose another target."
+            "Choose another target."
         )
     try:
         classes, rank = np.unique(found, return_inverse=True)
@@ -240,71 +218,52 @@ def _code_labels(labels: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     return classes, rank[codes]
 
 
-def _code_column(
-    name: Hashable, column: pd.Series, checked: bool
+def code_column(
+    name: Hashable, column: pd.Series, X: pd.DataFrame
 ) -> tuple[Attribute, Floats, pd.Series]:
-    """An attribute, its cells, and the column as it was understood. `read` has `checked` a file."""
+    """An attribute, its coded cells, and this column of X as it was understood."""
     kind = "floating" if column.dtype.kind in "fiu" else infer_dtype(column)
     if kind in TIMES:
         raise TypeError(
-            f"Column {name!r} holds dates or times. Drop it, or turn it into a number or a "
-            "symbol, such as the year or the weekday."
+            f"Column {name!r} holds dates or times. Drop it, or use a part, such as the year."
         )
     untestable = Attribute(name, numeric=False, testable=False)
+    unread = "reading" not in X.attrs  # `read` has judged the cells of a file
     if kind in NUMBERS:
-        cells = _numbers(column, attribute := Attribute(name, numeric=True))
-        if _counts_rows(cells):
-            warn(
-                f"Column {name!r} looks like row numbers or identifiers. In a sorted table they "
-                "give the class away, but they say nothing about a new row. ",
-                *_leave_out(name),
-            )
-        if not (checked or is_quiet()):
-            warn_of_unknown_codes(name, cells)
-        return untestable if np.isnan(cells).all() else attribute, cells, column
+        coded = _numbers(column, attribute := Attribute(name, numeric=True))
+        if _counts_rows(coded):
+            _warn_of_identifiers(name, "row numbers", "can give the class away in a sorted table")
+        if unread and not is_quiet():
+            cells.warn_of_unknown_codes(name, coded)
+        return untestable if np.isnan(coded).all() else attribute, coded, column
 
     symbols, found = _symbols(column)
-    if kind != "categorical" and (meanings := _meanings(found)):  # a category declares its values
-        understood = pd.Series([meanings.get(cell, cell) for cell in symbols])
-        return _code_column(name, understood, checked)
+    if kind != "categorical":  # a category declares its values
+        # Some rows of a table may lack the ? that made pandas take their numbers for text.
+        doubtful = unread and len(found) > 10 and all(cells.is_number(str(c)) for c in found)
+        if meanings := cells.meanings(found, doubtful and X.isin(["?"]).any(axis=None)):
+            return code_column(name, pd.Series([meanings.get(c, c) for c in symbols]), X)
+        if doubtful:
+            warn(f"Column {name!r} holds numbers as text. Make it float, or category for codes.")
     ordered = bool(found) and getattr(column.dtype, "ordered", False)
     values = column.cat.categories.tolist() if ordered else sorted(found, key=_sort_key)
     if all(isinstance(value, float) and value.is_integer() for value in values):
         values = list(map(int, values))  # pandas makes floats of whole numbers beside an unknown
-    cells = _positions(symbols, dict(zip(values, count(0.0))))
-    nearly_all_differ = len(values) >= 10 and len(values) > 0.9 * np.count_nonzero(cells >= 0)
+    coded = _look_up(symbols, dict(zip(values, count(0.0))))
+    nearly_all_differ = len(values) >= 10 and len(values) > 0.9 * np.sum(coded >= 0)
     if not ordered and (nearly_all_differ or untestable in getattr(_WHOLE.get(), "attributes", ())):
-        warn(
-            f"Column {name!r} looks like names or identifiers: nearly all its values differ, so "
-            "it says nothing about a new row and is never tested. ",
-            *_leave_out(name),
-        )
-        return untestable, np.where(cells >= 0, 0, np.nan), column
-    return Attribute(name, ordered, tuple(values), testable=bool(values)), cells, column
+        _warn_of_identifiers(name, "names", "is never tested")
+        return untestable, coded * 0, column
+    return Attribute(name, ordered, tuple(values), testable=bool(values)), coded, column
 
 
-def _meanings(found: list[Any]) -> dict[Any, float | None]:
-    """What `read` would make of the cells of a column in which some text marks an unknown.
-
-    Text with no such marker stays text, even if it is all digits.
-
-    >>> _meanings(["1.5", "?", "NA"]), _meanings(["EU", "?", "NA"])
-    ({'1.5': 1.5, '?': nan, 'NA': nan}, {'?': nan})
-    """
-    markers = [cell for cell in found if isinstance(cell, str) and is_marker(tidy(cell))]
-    if not markers:
-        return {}
-    texts = {cell: tidy(str(cell)) for cell in found if cell not in markers}
-    solid = texts.values()
-    marks = possible_marks(solid)
-    if solid and marks and not (any(map(CODE.fullmatch, solid)) or ticked_codes(solid)):
-        numbers = {cell: number(text, *marks) for cell, text in texts.items()}
-        return numbers | dict.fromkeys(markers, np.nan)
-    return {cell: np.nan for cell in markers if is_blank(tidy(cell))}
-
-
-def _leave_out(name: Hashable) -> tuple[str | Option, ...]:
-    return "Drop it, or read the file with ", Option("ignore", name), "."
+def _warn_of_identifiers(name: Hashable, what: str, outcome: str) -> None:
+    warn(
+        f"Column {name!r} looks like {what} or identifiers, so it says nothing about a new row "
+        f"and {outcome}. Drop it, or read the file with ",
+        Option("ignore", name),
+        ".",
+    )
 
 
 def _sort_key(value: Any) -> tuple[bool, Any]:
@@ -327,21 +286,21 @@ def _symbols(column: pd.Series) -> tuple[list[Any], list[Any]]:
     return symbols, list(filterfalse(pd.isna, distinct))
 
 
-def _positions(symbols: list[Any], position: dict[Any, float]) -> Floats:
+def _look_up(symbols: list[Any], position: dict[Any, float]) -> Floats:
     return np.fromiter(map(position.get, symbols, repeat(np.nan)), float, len(symbols))
 
 
 def _numbers(column: pd.Series, attribute: Attribute) -> Floats:
     if column.dtype.kind in "fiub":
-        cells = np.asarray(column.values, dtype=float)
+        numbers = np.asarray(column.values, float)
     else:
         symbols, found = _symbols(column)
-        cells = _positions(symbols, {cell: _number(cell, attribute) for cell in found})
-    if np.isinf(cells).any():
-        raise ValueError(
-            f"Column {column.name!r} holds inf. Replace it by a number, or by NaN if it is unknown."
-        )
-    return cells
+        numbers = _look_up(symbols, {cell: _number(cell, attribute) for cell in found})
+    if np.isinf(numbers).any():
+        raise ValueError(f"Column {column.name!r} holds inf. Give it a number, or NaN if unknown.")
+    for code in attribute.unknown_numbers:
+        numbers = np.where(numbers == code, np.nan, numbers)
+    return numbers
 
 
 def _number(cell: object, attribute: Attribute) -> float:
@@ -353,22 +312,12 @@ def _number(cell: object, attribute: Attribute) -> float:
         return np.nan
     raise ValueError(
         f"Column {attribute.name!r} was numeric in training, but holds {cell!r}. "
-        "Give it numbers, with NaN for an unknown."
+        "Give it a number, or NaN if unknown."
     )
 
 
-def _counts_rows(cells: Floats) -> bool:
-    """Whether the cells are 1 to n in some order, or a large sample of such numbers."""
-    rows, span = len(cells), np.ptp(cells) + 1  # NaN if any is unknown
+def _counts_rows(numbers: Floats) -> bool:
+    """Whether the numbers are 1 to n in some order, or a large sample of such numbers."""
+    rows, span = len(numbers), np.ptp(numbers) + 1  # NaN if any is unknown
     dense = span == rows >= 10 or (rows >= 50 and span <= 2 * rows)
-    return bool(dense and (cells % 1 == 0).all() and len(np.unique(cells)) == rows)
-
-
-def _from_polars(X: Any) -> pd.DataFrame:
-    """Its own to_pandas needs pyarrow."""
-    return pd.DataFrame(
-        {
-            column.name: column.to_numpy() if column.dtype.is_numeric() else column.to_list()
-            for column in X.get_columns()
-        }
-    )
+    return bool(dense) and not (numbers % 1).any() and len(np.unique(numbers)) == rows

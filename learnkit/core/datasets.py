@@ -1,6 +1,7 @@
 """The bundled data sets."""
 
 import json
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ def bundled(folder: str) -> Path:
 
 
 def _entries() -> dict[str, dict[str, Any]]:
-    return json.loads((bundled("data") / "catalog.json").read_text(encoding="utf-8"))
+    return json.loads((bundled("data") / "catalog.json").read_bytes())
 
 
 def catalog() -> pd.DataFrame:
@@ -28,8 +29,9 @@ def catalog() -> pd.DataFrame:
     1927
     """
     sets = pd.DataFrame.from_dict(_entries(), orient="index").rename_axis("name")
-    sets[["numeric", "symbolic"]] = sets[["numeric", "symbolic"]].map(len)
-    size = ["rows", "numeric", "symbolic", "classes", "unknown_cells"]
+    kinds = ["numeric", "symbolic"]
+    sets[kinds] = sets[kinds].map(len)
+    size = ["rows", *kinds, "classes", "unknown_cells"]
     return sets[["title", *size, "target", "credit", "doi", "licence", "note"]]
 
 
@@ -47,11 +49,9 @@ def load(name: str) -> tuple[pd.DataFrame, pd.Series]:
     >>> X.shape, y.name
     ((14, 4), 'play')
     """
-    entries = _entries()
-    check_choice("name", name, entries)
+    check_choice("name", name, entries := _entries())
     entry = entries[name]
-    kinds = dict.fromkeys([*entry["symbolic"], entry["target"]], "str")
-    kinds |= dict.fromkeys(entry["numeric"], "float64")
+    kinds = defaultdict(lambda: "str", dict.fromkeys(entry["numeric"], "float64"))
     path = bundled("data") / f"{name}.csv"
     X = pd.read_csv(path, dtype=kinds, na_values="?", keep_default_na=False)
     return X, X.pop(entry["target"])

@@ -27,14 +27,11 @@ def profile(table: Table) -> Profile:
 
     Values that were seen once tell how often to expect one that was never seen (Good, 1953).
     """
-    known = ~np.isnan(table.cells)
+    columns = zip(table.attributes, table.cells.T, strict=True)
     return {
         "rows": len(table),
-        "unknown": (~known).sum(axis=0).tolist(),
-        "seen_once": [
-            _seen_once(table.cells[known[:, a], a]) if attribute.values else 0
-            for a, attribute in enumerate(table.attributes)
-        ],
+        "unknown": np.isnan(table.cells).sum(axis=0).tolist(),
+        "seen_once": [_seen_once(cells) if a.values else 0 for a, cells in columns],
         "classes_seen_once": _seen_once(table.y),
     }
 
@@ -48,59 +45,54 @@ def check_cases(
     """One warning for unseen values and one for blank columns, among those that a model tests."""
     unseen, blank, rows, trained = [], [], len(cases), training["rows"]
     for a, attribute in enumerate(attributes):
-        if attribute.name not in tested or attribute.fingerprints:
+        name, values = attribute.name, attribute.values
+        if name not in tested or attribute.fingerprints:
             continue
-        name, values, column = attribute.name, attribute.values, cases.iloc[:, a]
-        cells = code_like(column, attribute)
-        lost = np.asarray(column.values[np.isnan(cells)])
-        written = Counter(lost[pd.notna(lost)].tolist())
+        cells = code_like(column := cases.iloc[:, a], attribute)
+        lost = column[np.isnan(cells)]
+        written = Counter(lost.dropna().tolist())
         strange = Counter({c: n for c, n in written.items() if not attribute.means_unknown(c)})
-        if strange:
-            chance = _chance(strange.total(), rows, training["seen_once"][a], trained)
+        if count := strange.total():
+            chance = _chance(count, rows, training["seen_once"][a], trained)
             # A respelt value is common, and its old spelling has gone.
-            respelt = strange.total() >= 0.2 * rows and len(set(cells[cells >= 0])) < len(values)
+            respelt = count >= 0.2 * rows and len(set(cells[cells >= 0])) < len(values)
             if (respelt and chance < 0.05) or _suspect(strange, values, chance):
                 unseen.append(f"{name!r} holds {_named(strange, values, rows)}")
-        now, before = int(np.isnan(cells).sum()) - strange.total(), training["unknown"][a]
+        now, before = len(lost) - count, training["unknown"][a]
         mostly = rows >= FEW_ROWS and now / rows >= max(0.5, before / trained + 0.3)
         if mostly and _chance(now, rows, before, trained) < 1e-4:
             was = f"against {before / trained:.0%} in training"
             blank.append(f"{name!r} is unknown in {_share(now, rows)}, {was}")
-
-    for texts, advice in [
-        (unseen, "A value that training never saw counts as unknown. Write it as in training."),
-        (blank, "The predictions may be poor. Check that the values were not lost."),
-    ]:
-        if texts:
-            more = f"; and the same holds for {len(texts) - 5} more" if texts[5:] else ""
-            _warn(f"Column {'; column '.join(texts[:5])}{more}. {advice}")
+    _warn_of(unseen, "A value that training never saw counts as unknown.")
+    _warn_of(blank, "Check that the values were not lost.")
 
 
 def check_labels(labels: Sequence[Any], classes: Sequence[Any], training: Profile) -> None:
     """Speak up if a score is low only because the labels are not those of training."""
-    if strange := Counter({c: n for c, n in Counter(labels).items() if c not in classes}):
-        count, rows = strange.total(), len(labels)
+    strange, rows = Counter(label for label in labels if label not in classes), len(labels)
+    if (count := strange.total()) and not in_fold():
         chance = _chance(count, rows, training["classes_seen_once"], training["rows"])
         if count >= 0.15 * rows or _suspect(strange, classes, chance):
-            _warn(
+            warn(
                 f"y holds {_named(strange, classes, rows)}. The model knows only the classes "
                 f"{listed(classes)}, so those rows count as wrong."
             )
 
 
-def _warn(message: str) -> None:
+def _warn_of(columns: list[str], advice: str) -> None:
     # Folds are cut from one table. They differ if it is sorted, but nothing is wrong with them.
-    if not in_fold():
-        warn(message)
+    if columns and not in_fold():
+        more = f"; and {len(columns) - 5} more" if columns[5:] else ""
+        warn(f"Column {'; column '.join(columns[:5])}{more}. {advice}")
 
 
 def _seen_once(codes: Any) -> int:
-    return int((np.bincount(codes.astype(int)) == 1).sum())
+    return np.bincount(codes[codes >= 0].astype(int)).tolist().count(1)
 
 
 def _chance(count: int, rows: int, before: int, trained: int) -> float:
     """How often a random split of all the rows would put so many among the new ones."""
-    return float(hypergeom.sf(count - 1, rows + trained, count + before, rows))
+    return hypergeom.sf(count - 1, rows + trained, count + before, rows)
 
 
 def _suspect(strange: Counter[Any], values: Sequence[Any], chance: float) -> bool:
@@ -123,7 +115,7 @@ def _nearest(value: Any, values: Sequence[Any]) -> list[Any]:
 
 def _named(strange: Counter[Any], values: Sequence[Any], rows: int) -> str:
     words = [
-        f"{value!r}" + "".join(f" where training had {v!r}" for v in _nearest(value, values))
+        repr(value) + "".join(f" where training had {v!r}" for v in _nearest(value, values))
         for value, _ in strange.most_common(3)
     ]
     more = f" and {len(strange) - 3:,} more new values" if len(strange) > 3 else ""

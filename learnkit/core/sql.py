@@ -17,6 +17,8 @@ IS_NUMBER = (
     "AND SUBSTR(LTRIM(s, '+-.'), 1, 1) BETWEEN '0' AND '9' "
     "AND REPLACE(LOWER(s), 'e-', '') NOT LIKE '_%-%'"
 )
+AMOUNT = "CAST(s AS DOUBLE PRECISION)"
+TRUTH = "CASE LOWER(w) WHEN 'true' THEN '1' WHEN 'false' THEN '0' ELSE w END"
 # Nor do they share typeof. The first part tells text in DuckDB and PostgreSQL, the other in SQLite.
 IS_TEXT = "CAST(COALESCE(NULLIF({0}, {0}), '00') AS TEXT) = '00' AND COALESCE({0}, {0}) > '-0'"
 
@@ -46,17 +48,18 @@ class Program(NamedTuple):
 
 def select(program: Program, classes: list[Any], table: str | Sequence[str], column: str) -> str:
     """The statement. `t` is the user's table, and `k` its cells as the model reads them."""
-    tested = [c.attribute for voter in program.voters for c in voter.conditions]
+    voters, default, first_decides = program
+    tested = [c.attribute for voter in voters for c in voter.conditions]
     if len(tested) > MOST_CONDITIONS:
         raise ValueError(
-            f"The model's rules or paths have {len(tested):,} conditions, past the limit of "
-            f"{MOST_CONDITIONS:,} for SQL. Fit with prune=True."
+            f"The SQL would have {len(tested):,} conditions, past the limit of "
+            f"{MOST_CONDITIONS:,}. Fit with prune=True."
         )
-    decide = _first_rule if program.first_decides else _most_votes
-    labels = [_literal(label) for label in classes]
-    decision = labels[program.default]
-    if any(voter.vote.any() for voter in program.voters):
-        decision = f"COALESCE({decide(program.voters, labels)}, {decision})"
+    decide = _first_rule if first_decides else _most_votes
+    labels = list(map(_literal, classes))
+    decision = labels[default]
+    if any(voter.vote.any() for voter in voters):
+        decision = f"COALESCE({decide(voters, labels)}, {decision})"
     if tested:
         cells = _lines(f"{_known(a)} AS {_alias(a)}" for a in dict.fromkeys(tested))
         # The LIMIT keeps the database from reading a cell again for each condition.
@@ -91,9 +94,9 @@ ORDER BY votes + {TOLERANCE} * SUM(votes) OVER () < MAX(votes) OVER (), class LI
 def _share(conditions: list[Condition]) -> str:
     """The share of a case that passes all the conditions."""
     parts = [
-        f"CASE WHEN k.{_alias(c.attribute)} IS NULL THEN {_double(c.if_unknown)} ELSE 1 END"
-        for c in conditions
-        if 0 < c.if_unknown < 1
+        f"CASE WHEN {_alias(attribute)} IS NULL THEN {_double(if_unknown)} ELSE 1 END"
+        for attribute, _, if_unknown in conditions
+        if 0 < if_unknown < 1
     ]
     return f"CASE WHEN {_passes(conditions)} THEN {' * '.join(parts) or 1} ELSE 0 END"
 
@@ -101,71 +104,65 @@ def _share(conditions: list[Condition]) -> str:
 def _passes(conditions: list[Condition]) -> str:
     """Whether any of a case passes. A comparison with NULL is never true."""
     tests = []
-    for c in conditions:
-        cell = f"k.{_alias(c.attribute)}"
-        known = " AND ".join(f"{cell} {_test(c.attribute, *each)}" for each in c.comparisons)
-        tests.append(f"({cell} IS NULL OR {known})" if c.if_unknown else known)
+    for attribute, comparisons, if_unknown in conditions:
+        cell = _alias(attribute)
+        known = " AND ".join(f"{cell} {_test(attribute.values, *each)}" for each in comparisons)
+        tests.append(f"({cell} IS NULL OR {known})" if if_unknown else known)
     return " AND ".join(tests) or "1 = 1"
 
 
-def _test(attribute: Attribute, operator: str, value: Any) -> str:
+def _test(values: tuple[Any, ...], operator: str, value: Any) -> str:
     if operator.startswith("is"):
         return "IS NULL" if operator == "is unknown" else "IS NOT NULL"
-    if not attribute.values:
-        return f"{operator} {_double(value)}"
-    if operator in ("<=", ">"):
-        lower = attribute.values[: attribute.values.index(value) + 1]
-        return f"{'IN' if operator == '<=' else 'NOT IN'} ({', '.join(map(_text, lower))})"
-    return f"{operator} {_text(value)}"
+    if values and operator in ("<=", ">"):
+        lower = ", ".join(map(_text, values[: values.index(value) + 1]))
+        return f"IN ({lower})" if operator == "<=" else f"NOT IN ({lower})"
+    return f"{operator} {_text(value) if values else _double(value)}"
 
 
 def _known(attribute: Attribute) -> str:
-    """A cell as a double or as a value's own text, however it is stored. Unknown is NULL."""
+    """A cell as a double or as a value's own text, however it is stored. Unknown is NULL.
+
+    `r` is the cell as text, `w` that text trimmed, and `s` is ready to be taken for a number.
+    """
     stored = f"t.{_name(attribute.name)}"
-    return _symbol(stored, attribute) if attribute.values else _number(stored, attribute)
+    plain, known = _symbol(attribute) if attribute.values else _number(attribute, stored)
+    text = f"CAST({stored} AS TEXT)"
+    written = f"(SELECT {text} AS r, TRIM({text}, ' \t\r\n\xa0') AS w) AS written"
+    return f"(SELECT {known} FROM (SELECT r, w, {plain} AS s FROM {written}) AS plain)"
 
 
-def _number(stored: str, attribute: Attribute) -> str:
+def _number(attribute: Attribute, stored: str) -> tuple[str, str]:
     """What `cells.number` does: drop the thousands' separators, and make the mark a point."""
-    mark = attribute.decimal
-    other = "," if mark == "." else "."
-    grouped = f"w LIKE '%{other}___' AND SUBSTR(LTRIM(w, '-'), 1, 4) LIKE '%{other}%'"
-    grouped += f" AND LTRIM(w, '-') NOT LIKE '0%' AND w NOT LIKE '%{other}_{other}%'"
+    mark, other = ".," if attribute.decimal == "." else ",."
+    grouped = (
+        f"w LIKE '%{other}___' AND SUBSTR(LTRIM(w, '-'), 1, 4) LIKE '%{other}%' "
+        f"AND LTRIM(w, '-') NOT LIKE '0%' AND w NOT LIKE '%{other}_{other}%'"
+    )
     if other == ".":  # the text 1.234 is a thousand, but the number 1.234 is not
         grouped += f" AND {IS_TEXT.format(stored)}"
     grouped += f" OR w LIKE '%{other}%{mark}%'"
     whole = f"CASE WHEN {grouped} THEN REPLACE(w, '{other}', '') ELSE w END"
     # As text, a stored number may have lost digits.
-    amount = (
-        f"CASE WHEN s = w THEN CAST({stored} AS DOUBLE PRECISION) "
-        "ELSE CAST(s AS DOUBLE PRECISION) END"
-    )
+    amount = f"CASE WHEN s = r THEN CAST({stored} AS DOUBLE PRECISION) ELSE {AMOUNT} END"
     for code in attribute.unknown_numbers:
         amount = f"NULLIF({amount}, {_double(code)})"
-    return (
-        f"(SELECT CASE WHEN {IS_NUMBER} THEN {amount} END FROM "
-        f"(SELECT w, REPLACE(REPLACE({whole}, ',', '.'), ' ', '') AS s FROM "
-        f"(SELECT TRIM(CAST({stored} AS TEXT)) AS w) AS written) AS plain)"
-    )
+    plain = f"REPLACE(REPLACE({whole}, ',', '.'), ' ', '')"
+    return plain, f"CASE WHEN {IS_NUMBER} THEN {amount} END"
 
 
-def _symbol(stored: str, attribute: Attribute) -> str:
+def _symbol(attribute: Attribute) -> tuple[str, str]:
     """What `Attribute.position` does: look up the text, the trimmed text, and then its number."""
-    text = f"CAST({stored} AS TEXT)"
-    amount = (
-        "(SELECT CASE WHEN LOWER(s) = 'true' THEN 1 WHEN LOWER(s) = 'false' THEN 0 "
-        f"WHEN {IS_NUMBER} THEN CAST(s AS DOUBLE PRECISION) END "
-        f"FROM (SELECT TRIM({text}) AS s) AS written)"
-    )
-    whens: dict[str, str] = {text: "", f"TRIM({text})": "", amount: ""}
+    amount = f"CASE WHEN {IS_NUMBER} THEN {AMOUNT} END"
+    whens = dict.fromkeys(["r", "w", amount], "")
     for spelling, j in attribute.positions.items():
         if isinstance(spelling, float):
             way, key = amount, _double(spelling)
         else:
-            way, key = f"TRIM({text})" if spelling == tidy(spelling) else text, _text(spelling)
+            way, key = "w" if spelling == tidy(spelling) else "r", _text(spelling)
         whens[way] += f" WHEN {key} THEN {_text(attribute.values[j])}"
-    cases = (f"CASE {way}{each} END" for way, each in whens.items() if each)
-    return f"COALESCE({', '.join(cases)}, NULL)"
+    cases = ", ".join(f"CASE {way}{each} END" for way, each in whens.items() if each)
+    return TRUTH, f"COALESCE({cases}, NULL)"
 
 
 def _alias(attribute: Attribute) -> str:

@@ -39,6 +39,11 @@ class Attribute:
         return self.numeric and bool(self.values)
 
     @property
+    def is_number(self) -> bool:
+        """Whether its cells are amounts, and not positions."""
+        return self.numeric and not self.values
+
+    @property
     def stirs_luck(self) -> bool:
         """Whether its cell helps to seed a case's random draws.
 
@@ -79,20 +84,18 @@ class Attribute:
         return declared or is_marker(text) or pd.isna(cell)
 
     def text(self, cell: float) -> str:
-        """A coded cell as the user wrote it, or ? if it is unknown."""
+        """A coded cell as the user wrote it, or ? if it is unknown.
+
+        A threshold among ordered values gives the highest one that is not above it.
+
+        >>> Attribute("grade", True, ("A", "B", "C")).text(1.5), Attribute("age", True).text(1.5)
+        ('B', '1.5')
+        """
         if np.isnan(cell):
             return "?"
         if self.values:
             return str(self.values[int(cell)])
         return exact(cell) if self.numeric else "…"
-
-    def bound(self, threshold: float) -> str:
-        """A threshold as text. Among ordered values, it is the highest one that is not above it.
-
-        >>> Attribute("grade", True, ("A", "B", "C")).bound(1.5), Attribute("age", True).bound(1.5)
-        ('B', '1.5')
-        """
-        return self.text(threshold)
 
 
 @dataclass(frozen=True, eq=False)

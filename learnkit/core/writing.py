@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
-from secrets import token_hex
 
 
 def check_writable(path: str | os.PathLike[str]) -> Path:
@@ -30,16 +29,15 @@ def write_whole(path: str | os.PathLike[str], content: str | bytes) -> Path:
     if _is_stream(file):
         file.write_bytes(data)
         return file
-    target = file.resolve()  # a link keeps pointing to it
     with _draft(file) as draft:
         with draft.open("wb") as out:
-            if target.exists():
-                shutil.copymode(target, draft)
+            if file.exists():
+                shutil.copymode(file, draft)
             out.write(data)
             out.flush()
             os.fsync(out.fileno())
-        draft.replace(target)
-        for left_by_a_kill in target.parent.glob(f"{draft.stem}.*"):
+        draft.replace(file.resolve())  # a link keeps pointing to it
+        for left_by_a_kill in draft.parent.glob(f"{draft.stem}.*"):
             left_by_a_kill.unlink(missing_ok=True)
     return file
 
@@ -49,7 +47,7 @@ def _draft(file: Path) -> Iterator[Path]:
     """An empty temporary file beside this one. All the drafts of one file share their stem."""
     target = file.resolve()
     digest = sha256(os.fsencode(target.name)).hexdigest()  # the name may be too long to add to
-    draft = target.with_name(f".draft-{digest[:12]}.{token_hex(4)}")
+    draft = target.with_name(f".draft-{digest[:12]}.{os.urandom(4).hex()}")
     try:
         draft.touch(exist_ok=False)
         try:
@@ -59,7 +57,7 @@ def _draft(file: Path) -> Iterator[Path]:
     except OSError as error:
         raise ValueError(
             f"{str(file)!r} cannot be written: {error.strerror}. This file was not changed. "
-            "Choose another place, or close the program that has the file open."
+            "Choose another place, or close the program that has it open."
         ) from None
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -10,70 +10,44 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from learnkit.core.cells import (
-    CODE,
-    FAILED_FORMULA,
-    MARKER,
-    MARKS,
-    Cell,
-    is_blank,
-    is_marker,
-    is_number,
-    number,
-    possible_marks,
-)
+from learnkit.core import cells
+from learnkit.core.cells import MARKS, Cell, as_text, number
 from learnkit.core.messages import Option, listed, warn
-from learnkit.readers.sheet import as_text, folded
+from learnkit.readers.sheet import folded
 
 DRESSING = "%$€£¥() \xa0-"  # as in 12%, $5, (3) and 3-
 
-_WORD = r"[^\W\d]{3,9}\.?"  # a month in any language, if a day and a full year stand by it
+# A date is told by its shape: a full year, with two small numbers or with one and a word.
+_YEAR, _WORD = r"(1[89]|20)\d\d", r"[^\W\d]{3}"
 _DAY = (
-    r"\d{4}([-/.] ?\d\d?){2}\.?|(\d\d?[-/.] ?){2}\d{4}\.?|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d"
-    rf"|(\d\d?\.?[- ]?{_WORD}|{_WORD} \d\d?,?)[- ]?(1[89]|20)\d\d"
-    r"|\d\d?[- ]?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[- ]?\d\d"
+    rf"\d{{4}}(\D ?\d\d?){{2}}\D?|(\d\d?[-/.] ?){{2}}\d{{4}}\.?"
+    rf"|\D{{,12}}(\d\d?\D{{,5}}{_WORD}\D{{,11}}|{_WORD}\D{{1,8}}\d\d?\D{{1,4}}){_YEAR}"
+    rf"|\d\d?/\d\d?/\d\d|(\d\d[-.]){{2}}\d\d|\d\d?-{_WORD}-\d\d|\d\d{_WORD}\d\d"
 )
-_TIME = r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)? ?(z|utc|[a-z]{2,3}t)?([+-]\d\d?(:?\d\d)?)?"
-DATE = re.compile(rf"({_DAY})(([t:]|,? ){_TIME})?|\d\d:\d\d:\d\d(\.\d+)?", re.IGNORECASE)
+_TIME = r"\d\d?:\d\d(:[\d.]+)?( ?[a-z]{1,4}){,2}( ?[+-][\d:]+)?"
+DATE = re.compile(rf"({_DAY})(\D\D?{_TIME})?|\d\d:\d\d:\d\d(\.\d+)?", re.IGNORECASE)
 
 
 class Column:
     """A column as its distinct known values, so that each of them is judged once."""
 
-    def __init__(self, name: str, cells: NDArray[Any], markers: Collection[str]) -> None:
+    def __init__(self, name: str, written: NDArray[Any], unknown: Collection[str]) -> None:
         self.name = name
-        self._codes, found = pd.factorize(cells)
+        self._positions, found = pd.factorize(written)
         self._found: list[Cell] = found.tolist()
-        # The marker -999 also stands for -999.0.
-        amounts = {number(marker, *MARKS) for marker in markers} - {None}
-        known = [
-            value
-            for value in self._found
-            if value not in markers
-            and not (amounts and any(number(value, mark) in amounts for mark in MARKS))
-        ]
-        self.failures = [v for v in known if isinstance(v, str) and FAILED_FORMULA.fullmatch(v)]
+        known = [value for value in self._found if value not in unknown]
+        if amounts := {number(code, *MARKS) for code in unknown} - {None}:  # -999 is -999.0 too
+            known = [v for v in known if amounts.isdisjoint(number(v, mark) for mark in MARKS)]
+        self.failures = _matching(cells.FAILED_FORMULA, known)
         self.values = [value for value in known if value not in self.failures]
-
-    @cached_property
-    def markers(self) -> list[str]:
-        """NA and similar markers, as this column writes them."""
-        return [v for v in self.values if isinstance(v, str) and MARKER.fullmatch(v)]
-
-    @cached_property
-    def solid(self) -> list[Cell]:
-        """The values other than NA and similar markers."""
-        return [v for v in self.values if v not in self.markers]
-
-    @cached_property
-    def marks(self) -> list[str]:
-        """The decimal marks under which it is a column of numbers."""
-        return possible_marks(self.solid) if self.solid or not self.values else []
-
-    @cached_property
-    def has_fractions(self) -> bool:
-        """Whether a workbook stores some of its cells as numbers with decimals."""
-        return any(isinstance(value, float) and value % 1 for value in self.solid)
+        self.markers = _matching(cells.MARKER, self.values)  # NA and its like, as written here
+        self.solid = [value for value in self.values if value not in self.markers]
+        # The decimal marks under which it is a column of numbers.
+        self.marks = cells.possible_marks(self.solid) if self.solid or not self.values else []
+        # Whether a workbook stores some of its cells as numbers with decimals.
+        self.has_fractions = any(isinstance(value, float) and value % 1 for value in self.solid)
+        # The values, such as 007 or 47E5, of which a number would lose some digits.
+        self.codes = _matching(cells.CODE, self.solid)
 
     @property
     def mark(self) -> str | None:
@@ -83,33 +57,29 @@ class Column:
         return self.marks[0] if len(self.marks) == 1 else None
 
     @cached_property
-    def codes(self) -> list[Cell]:
-        """The values, such as 007 or 47E5, of which a number would lose some digits."""
-        return [v for v in self.solid if isinstance(v, str) and CODE.fullmatch(v)]
+    def marked(self) -> list[str]:
+        """The values that are written with a point or a comma."""
+        return [v for v in self.solid if isinstance(v, str) and ("." in v or "," in v)]
 
     @property
     def kind(self) -> str:
         """What the values themselves suggest: numeric, symbolic or date."""
         if self.marks:
             return "symbolic" if self.codes else "numeric"
-        dates = [value for value in self.solid if DATE.fullmatch(as_text(value))]
-        return "date" if self._are_most(dates) else "symbolic"
+        return "date" if self._are_most(_matching(DATE, self.solid)) else "symbolic"
 
     def numbers(self, mark: str) -> pd.Series:
         """The column as floats. A cell that is no number becomes unknown, with a warning."""
         amounts = {value: number(value, mark) for value in self.solid}
-        if words := [value for value, amount in amounts.items() if amount is None]:
-            warn(
-                f"Column {self.name!r} is read as numbers, so {listed(words)} in it count as "
-                "unknown. Correct those cells if they are known."
-            )
+        if words := [value for value in amounts if amounts[value] is None]:
+            warn(f"Column {self.name!r} is read as numbers, so {listed(words)} count as unknown.")
         return self._series(amounts, "float64")
 
-    def symbols(self, unknown: Collection[str]) -> pd.Series:
+    def symbols(self, unknown: Collection[str] = ()) -> pd.Series:
         """The column as text, in which some of its markers are unknown."""
         texts = {value: as_text(value) for value in self.values if value not in unknown}
         # In a column of text, the learners would take these values for unknowns.
-        declared = any(map(is_marker if self.marks else is_blank, texts.values()))
+        declared = any(map(cells.is_marker if self.marks else cells.is_blank, texts.values()))
         return self._series(texts, "category" if declared else "str")
 
     def warn_of_spellings(self) -> None:
@@ -117,7 +87,7 @@ class Column:
         spellings = defaultdict(list)
         for value in dict.fromkeys(map(as_text, self.values)):
             spellings[folded(value)].append(value)
-        if alike := [value for group in spellings.values() if len(group) > 1 for value in group]:
+        if alike := [value for group in spellings.values() if group[1:] for value in group]:
             warn(
                 f"Column {self.name!r} holds {listed(alike, 12)}, which count as different values. "
                 "If some mean the same, spell them alike."
@@ -125,31 +95,41 @@ class Column:
 
     def warn_of_stray_words(self) -> None:
         """Speak up where a few words keep a column of numbers from being read as one."""
-        numeric = [value for value in self.solid if is_number(as_text(value).strip(DRESSING))]
-        if self._are_most(numeric):
-            mark = max(MARKS, key=lambda mark: sum(number(v, mark) is not None for v in numeric))
+        if self._are_most([v for v in self.solid if cells.is_number(as_text(v).strip(DRESSING))]):
+            words = min(map(self.words, MARKS), key=len)
             warn(
                 f"Column {self.name!r} looks like numbers, but is read as symbols because of "
-                f"{listed(value for value in self.solid if number(value, mark) is None)}. Write "
-                "plain numbers there, or name such values in ",
+                f"{listed(words)}. Correct them, or name them in ",
                 Option("unknown"),
                 ". If they are symbols, use ",
                 Option("symbolic", self.name),
                 ".",
             )
 
-    def _are_most(self, some: Sequence[Cell]) -> bool:
+    def words(self, mark: str) -> list[Cell]:
+        """The values that are no numbers under a decimal mark."""
+        return [value for value in self.solid if number(value, mark) is None]
+
+    def _are_most(self, some: Collection[Cell]) -> bool:
         """Whether some values fill half of the known cells, or are two thirds of the values."""
         return bool(some) and (
             3 * len(some) >= 2 * len(self.solid) or 2 * self._count(some) >= self._count(self.solid)
         )
 
-    def _count(self, values: Sequence[Cell]) -> int:
-        return int(self._series(dict.fromkeys(values, 1.0), "float64").count())
+    def _count(self, values: Collection[Cell]) -> int:
+        return self._spread(dict.fromkeys(values, 1), "float64").count()
 
-    def _series(self, meaning: dict[Cell, Any], dtype: str) -> pd.Series:
-        # The last entry serves code -1: a cell that the format itself calls unknown.
-        table = np.array([*(meaning.get(value, np.nan) for value in self._found), np.nan], object)
-        return (
-            pd.Series(table, dtype=dtype, name=self.name).take(self._codes).reset_index(drop=True)
-        )
+    def _series(self, meaning: Mapping[Cell, object], dtype: str) -> pd.Series:
+        if self.failures:
+            warn(f"Column {self.name!r} holds failed formulas ({listed(self.failures)}): unknown.")
+        return self._spread(meaning, dtype)
+
+    def _spread(self, meaning: Mapping[Cell, object], dtype: str) -> pd.Series:
+        """For each cell, what its value means, or else NaN."""
+        # The last entry serves position -1: a cell that the format itself calls unknown.
+        table = [*(meaning.get(value, np.nan) for value in self._found), np.nan]
+        return pd.Series(pd.Series(table, dtype=dtype).array[self._positions], name=self.name)
+
+
+def _matching(pattern: re.Pattern[str], values: list[Cell]) -> list[str]:
+    return [value for value in values if isinstance(value, str) and pattern.fullmatch(value)]

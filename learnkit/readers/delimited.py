@@ -1,33 +1,41 @@
 """Rows of separated text."""
 
 import csv
-import io
 import re
 from collections import Counter
 from contextlib import suppress
 from functools import lru_cache
+from io import StringIO
 from itertools import islice
 from typing import Any
 
-from learnkit.core import limits
-from learnkit.core.cells import Cell, tidy
+from learnkit.core.cells import tidy
+from learnkit.core.limits import MAX_ROWS
 from learnkit.core.messages import Option, refusal
-from learnkit.readers.sheet import Row, check_size
+from learnkit.readers.sheet import HEADROOM, Row, check_size
 
 SEPARATORS = "\t;|, "  # the first wins a tie: a comma may be a decimal mark
-HEADROOM = 50  # rows that may stand above the examples
 
-PREAMBLE = re.compile(r'(?:"?sep=(.)"?[,;\t]*(?=[\r\n])|\|[^|\r\n]*(?=[\r\n])|[\r\n])*')
+# Excel's hint sep=; and UCI's |comments.
+PREAMBLE = re.compile(r'(?:(?:"?sep=(.)"?[,;\t]*|\|[^|\r\n]*)?[\r\n])*')
 QUOTED_NAMES = re.compile(r'("[^"\r\n]*" )+"[^"\r\n]*"[\r\n]')  # as R's write.table has them
 
 
-def without_preamble(text: str) -> tuple[str, str | None]:
-    """The text with UCI's |comments and Excel's hint sep=; blanked, and the separator hinted at."""
-    found: Any = PREAMBLE.match(text)
-    return re.sub(r"[^\r\n]", "", found[0]) + text[found.end() :], found[1]
+def rows(
+    text: str, separator: str | None, spaces: float, usual: str | None = None
+) -> tuple[list[Row], str]:
+    """The rows that are not empty, and the separator: the given, hinted, usual or evenest one."""
+    preamble: Any = PREAMBLE.match(text)
+    text = re.sub(r"[^\r\n]", "", preamble[0]) + text[preamble.end() :]  # lines keep their numbers
+    if usual and usual not in text[:4096]:
+        usual = None
+    separator = separator or preamble[1] or usual or _evenest(text, spaces)
+    if not isinstance(separator, str) or len(separator) != 1 or separator in '"\r\n':
+        raise refusal(Option("separator", separator), " is not valid. Give one character.")
+    return _split(text, separator), separator
 
 
-def find_separator(text: str, spaces: float) -> str:
+def _evenest(text: str, spaces: float) -> str:
     """The separator that splits the first rows most evenly.
 
     csv.Sniffer gives up at a title, a ragged row or decimal commas. Spaces are common within names
@@ -37,11 +45,7 @@ def find_separator(text: str, spaces: float) -> str:
         return " "
 
     def evenness(separator: str) -> float:
-        widths: list[int] = []
-        with suppress(csv.Error):
-            start = io.StringIO(text[:200_000], newline="")
-            reader = csv.reader(start, delimiter=separator, skipinitialspace=True)
-            widths.extend(len(row) for row in islice(reader, 200) if "".join(row).strip())
+        widths = _widths(text[:200_000], separator, 200)
         split = Counter(width for width in widths if width > 1)
         score = (split.total() + max(split.values(), default=0)) / (2 * len(widths) or 1)
         return score * spaces if separator == " " else score
@@ -50,22 +54,23 @@ def find_separator(text: str, spaces: float) -> str:
     return best if evenness(best) > 0.25 else ","
 
 
-def rows(text: str, separator: str) -> list[Row]:
-    """The rows that are not empty."""
-    if not isinstance(separator, str) or len(separator) != 1 or separator in '"\r\n':
-        raise refusal(
-            Option("separator", separator), " is not valid. Give one character, such as ;"
-        )
-    lines = io.StringIO(text, newline="").readlines()
-    if len(lines) > limits.MAX_ROWS:  # counting is much quicker than keeping
-        with suppress(csv.Error):
-            filled = (1 for row in csv.reader(lines, delimiter=separator) if "".join(row).strip())
-            check_size(sum(islice(filled, limits.MAX_ROWS + HEADROOM + 1)) - HEADROOM, 0)
+def _widths(text: str, separator: str, most: int) -> list[int]:
+    """Of the first rows that are not empty, as far as they can be read."""
+    widths: list[int] = []
+    reader = csv.reader(StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    with suppress(csv.Error):
+        widths += islice((len(row) for row in reader if "".join(row).strip()), most)
+    return widths
+
+
+def _split(text: str, separator: str) -> list[Row]:
+    lines = StringIO(text, newline="").readlines()
+    if len(lines) > MAX_ROWS:  # counting is much quicker than keeping
+        check_size(len(_widths(text, separator, MAX_ROWS + HEADROOM + 1)) - HEADROOM)
     dialect = {"delimiter": separator, "skipinitialspace": True, **_quoting(text, separator)}
-    reader = csv.reader(lines, **dialect)
+    reader, start = csv.reader(lines, **dialect), 0
     shared = lru_cache(100_000)(tidy)  # equal cells become one string
     found: list[Row] = []
-    start = 0
     try:
         for row in reader:
             if reader.line_num > start + 1:  # a stray quote must not swallow the lines below it
@@ -76,14 +81,12 @@ def rows(text: str, separator: str) -> list[Row]:
                         "which would make one row of several. Remove those two quotes."
                     )
             check_size(len(found) - HEADROOM, len(row) - 1)
-            cells: list[Cell] = list(map(shared, row))
-            if any(cells):
-                found.append((start + 1, cells))
+            if any(row := list(map(shared, row))):
+                found.append((start + 1, [*row]))
             start = reader.line_num
     except csv.Error as error:
         raise ValueError(
-            f"Line {start + 1} has a quote that is never closed, or a huge cell ({error}). "
-            "Close or remove the quote."
+            f"Line {start + 1} has a quote that is never closed, or a huge cell ({error})."
         ) from None
     return found
 
@@ -99,6 +102,6 @@ def _quoting(text: str, separator: str) -> dict[str, Any]:
 
 def _holds_rows(cell: str, separator: str, width: int) -> bool:
     """Whether a cell has a whole row's separators for each line between its first and last."""
-    breaks, separators = len(re.findall(r"[\r\n]+", cell)), cell.count(separator)
+    breaks = len(re.findall(r"[\r\n]+", cell))
     prose = cell.count(f"{separator} ") if separator in ",;" else 0
-    return separators - prose >= (breaks - 1 or 1) * (width - 1) > 0
+    return cell.count(separator) - prose >= (breaks - 1 or 1) * (width - 1) > 0

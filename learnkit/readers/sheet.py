@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from learnkit.core import limits
 from learnkit.core.cells import UNKNOWN, Cell
-from learnkit.core.cells import as_text as as_text
 from learnkit.core.messages import Message, Option, listed, refusal, warn
 
 Row = tuple[int, list[Cell]]  # with the line on which it starts
 
+HEADROOM = 50  # rows that may stand above the examples
 # As many as the largest text file holds, at one character and one separator each.
 MAX_CELLS = limits.MAX_FILE_BYTES // 2
 NO_HEADER = Message("If the file has no row of names, read it with ", Option("header", False), ".")
@@ -39,10 +39,8 @@ class Sheet:
 
     def __post_init__(self) -> None:
         check_size(*self.cells.shape)
-        if not len(self.cells):
-            raise ValueError(
-                f"The file has column names ({listed(self.names)}) but no rows below them."
-            )
+        if not self.lines:
+            raise ValueError(f"The file has column names ({listed(self.names)}) but no rows.")
 
     def column(self, name: str) -> NDArray[Any]:
         """The cells of one column."""
@@ -68,32 +66,21 @@ def find(wanted: Any, names: Sequence[str], option: str, noun: str = "column") -
     if wanted in names:
         return wanted
     if isinstance(wanted, Integral) and not isinstance(wanted, bool):
-        if -len(names) <= int(wanted) < len(names):
+        if wanted in range(-len(names), len(names)):
             return names[int(wanted)]
-        raise refusal(
-            f"There is no {noun} {wanted}. Give 0 to {len(names) - 1} in ", Option(option), "."
-        )
-    alike = [name for name in names if folded(name) == folded(str(wanted))]
-    if len(alike) == 1:
+        advice = f"Give 0 to {len(names) - 1}."
+    elif len(alike := [name for name in names if folded(name) == folded(str(wanted))]) == 1:
         return alike[0]
-    raise refusal(
-        Option(option, wanted),
-        f": the file has no {noun} {wanted!r}. Choose from: {listed(alike or names, 40)}.",
-    )
+    else:
+        advice = f"Choose from: {listed(alike or names, 40)}."
+    raise refusal(Option(option, wanted), f": the file has no {noun} {wanted!r}. {advice}")
 
 
-def check_size(rows: int, columns: int) -> None:
+def check_size(rows: int, columns: int = 0, cells: int = 0) -> None:
     """Refuse a table past a limit, however small its file."""
     limits.check_size(rows, columns)
-    check_cells(rows * columns)
-
-
-def check_cells(cells: int) -> None:
-    """Refuse more cells than the limit."""
-    if cells > MAX_CELLS:
-        raise ValueError(
-            f"The table is past the limit of {MAX_CELLS:,} cells. Use fewer rows or columns."
-        )
+    if max(rows * columns, cells) > MAX_CELLS:
+        raise ValueError(f"The table is past the limit of {MAX_CELLS:,} cells. Use a part of it.")
 
 
 def folded(name: str) -> str:

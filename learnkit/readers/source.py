@@ -1,17 +1,18 @@
 """From a path or bytes to a Sheet, by whichever format the content has."""
 
-import os
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from numbers import Integral
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from learnkit.core import limits
+from learnkit.core.cells import as_text
 from learnkit.core.messages import Option, refusal
 from learnkit.readers import arff, delimited, layout, orange, workbook
 from learnkit.readers.decoding import decode
-from learnkit.readers.sheet import Row, Sheet, as_text
+from learnkit.readers.sheet import Row, Sheet
 
 MAX_LINES = 4 * limits.MAX_ROWS  # leaves room for empty rows and comments
 
@@ -33,13 +34,13 @@ def open_sheet(
     if not (header is ... or isinstance(header, bool)):  # pandas' header=0 means the opposite
         raise refusal(Option("header", header), " is not valid. Give True or False.")
     usual, data = usual or {}, content(source)
-    if data.startswith(workbook.SIGNATURE):
+    if workbook.recognises(data):
         rows, hidden = workbook.rows(data, sheet, usual.get("sheet"))
-        found = _table(rows, header, usual, hidden=hidden)
+        found = _table(rows, header, usual, None, hidden)
+    elif sheet is not None:
+        raise refusal(Option("sheet", sheet), " is not valid: the file is no workbook.")
     else:
         found = _text_table(decode(data, encoding, usual.get("encoding")), header, separator, usual)
-        if sheet is not None:
-            raise refusal(Option("sheet", sheet), " is not valid: the file is no workbook.")
     sheet = int(sheet) if isinstance(sheet, Integral) else sheet  # JSON knows no NumPy number
     given = {"sheet": sheet, "separator": separator, "encoding": encoding}
     found.options = {name: value for name, value in given.items() if value is not None}
@@ -56,57 +57,16 @@ def written_rows(
     >>> written_rows(b"Class list\\nName;ID\\nAnn Lee;007\\n")
     ([['Class list', ''], ['Name', 'ID'], ['Ann Lee', '007']], ';')
     """
-    data = content(source)
-    if data.startswith(workbook.SIGNATURE):
-        rows, separator = workbook.rows(data, None)[0], None
+    if workbook.recognises(data := content(source)):
+        rows, separator = workbook.rows(data)[0], None
     else:
-        text, hint = delimited.without_preamble(decode(data, encoding))
-        separator = separator or hint or delimited.find_separator(text, spaces=0)
-        rows = delimited.rows(text, separator)
-    cells = layout.grid(rows, max((layout.extent(row) for _, row in rows), default=0))
-    return [list(map(as_text, row)) for row in cells], separator
-
-
-def _text_table(text: str, header: Any, separator: str | None, usual: Mapping[str, Any]) -> Sheet:
-    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
-        raise ValueError(
-            f"The file is past the limit of {MAX_LINES:,} lines, and a table may have "
-            f"{limits.MAX_ROWS:,} rows. Use a sample of its rows."
-        )
-    if arff.recognises(text):
-        return arff.parse(text)
-    text, hint = delimited.without_preamble(text)
-    if "separator" in usual and usual["separator"] in text[:4096]:
-        hint = hint or usual["separator"]
-    has_names = usual.get("header", True) if header is ... else header
-    separator = separator or hint or delimited.find_separator(text, 0.6 if has_names else 0.95)
-    return _table(delimited.rows(text, separator), header, usual, separator)
-
-
-def _table(
-    rows: list[Row],
-    header: Any,
-    usual: Mapping[str, Any],
-    separator: str | None = None,
-    hidden: Collection[int] = (),
-) -> Sheet:
-    if not rows:
-        raise ValueError("The file is empty. Give it a row of names and a row for each example.")
-    if header is ...:  # new cases may have the names that a training file with none was given
-        made = all(re.fullmatch(r"(x\d+)?", as_text(cell)) for cell in rows[0][1])
-        header = usual.get("header", True) or made
-    if header:
-        rows = layout.below_titles(rows, separator)
-        if declared := orange.parse(rows, separator):
-            return declared
-    elif separator and usual.get("columns", 0) - len(first := rows[0][1]) in (0, 1):
-        first[-1] = first[-1] or "?"  # so an empty last column is not taken for a stray separator
-    return layout.find_table(rows, header, separator, hidden)
+        rows, separator = delimited.rows(decode(data, encoding), separator, spaces=0)
+    return [list(map(as_text, row)) for row in layout.grid(rows)], separator
 
 
 def content(source: Any) -> bytes:
     """A file's bytes, if they are within the limit."""
-    if isinstance(source, str | os.PathLike):
+    if isinstance(source, str | PathLike):
         try:
             with Path(source).expanduser().open("rb") as file:
                 source = file.read(limits.MAX_FILE_BYTES + 1)
@@ -118,7 +78,35 @@ def content(source: Any) -> bytes:
         raise TypeError(f"Give a file's path or its bytes, not a {type(source).__name__}.")
     if len(source) > limits.MAX_FILE_BYTES:
         raise ValueError(
-            f"The file is past the limit of {limits.MAX_FILE_BYTES / 1e6:g} MB. "
-            "If it is a table, use a sample of its rows."
+            f"The file is past the limit of {limits.MAX_FILE_BYTES / 1e6:g} MB. Use a part of it."
         )
     return bytes(source)
+
+
+def _text_table(text: str, header: Any, separator: str | None, usual: Mapping[str, Any]) -> Sheet:
+    if max(map(text.count, "\r\n")) > MAX_LINES:
+        raise ValueError(f"The file is past the limit of {MAX_LINES:,} lines. Use a part of it.")
+    if arff.recognises(text):
+        return arff.parse(text)
+    has_names = usual.get("header", True) if header is ... else header
+    spaces = 0.6 if has_names else 0.95
+    rows, separator = delimited.rows(text, separator, spaces, usual.get("separator"))
+    return _table(rows, header, usual, separator, set())
+
+
+def _table(
+    rows: list[Row], header: Any, usual: Mapping[str, Any], separator: str | None, hidden: set[int]
+) -> Sheet:
+    if not rows:
+        raise ValueError("The file is empty. Give it a row of names and a row for each example.")
+    first = rows[0][1]
+    if header is ...:  # new cases may have the names that a training file with none was given
+        made = all(re.fullmatch(r"(x\d+)?", as_text(cell)) for cell in first)
+        header = usual.get("header", True) or made
+    if header:
+        rows = layout.below_titles(rows, separator)
+        if declared := orange.parse(rows, separator):
+            return declared
+    elif separator and usual.get("columns", 0) - len(first) in (0, 1):
+        first[-1] = first[-1] or "?"  # so an empty last column is not taken for a stray separator
+    return layout.find_table(rows, header, separator, hidden)

@@ -53,6 +53,17 @@ def test_the_cells_of_a_frame(cells, options, expected):
     assert coded(cells, **options) == expected
 
 
+def test_numbers_stay_numbers_in_rows_that_lack_the_question_mark():
+    path = bundled("data") / "hypothyroid.csv"
+    X, y = lk.read(path)
+    frame, rows = pd.read_csv(path)[X.columns], X["age"].notna()
+    assert frame["age"].dtype.kind != "f"
+    assert code_table(frame[rows], y[rows]).attributes == code_table(X[rows], y[rows]).attributes
+    with warns("'age' holds numbers as text.*category"):  # nothing tells amounts from codes
+        assert not code_table(frame[rows][["age"]], y[rows]).attributes[0].numeric
+    assert read("age / 41 / ?", like=frame[["age"]]) == {"age": [41, "?"]}
+
+
 def test_a_declared_question_mark_stays_a_value():
     arff = b"@relation r\n@attribute c {'?', 1}\n@attribute k {p, q}\n@data\n'?',p\n1,q\n?,q\n"
     declared = pd.DataFrame({"c": pd.Categorical(["?", "1", None])})
@@ -94,7 +105,14 @@ def test_a_symbol_is_the_same_however_it_is_stored():
 
 @pytest.mark.parametrize(
     ("usual", "code"),
-    [((20, 70), -999), ((20, 70), 999), ((20, 70), -1), ((1, 5), 9), ((500, 90_000), -99)],
+    [
+        ((20, 70), -999),
+        ((20, 70), 999),
+        ((20, 70), -1),
+        ((20, 70), -1000),
+        ((1, 5), 9),
+        ((500, 90_000), -99),
+    ],
 )
 def test_a_code_far_from_the_other_numbers_is_named(usual, code):
     cells = [*np.linspace(*usual, 18).round(), code, code]
@@ -157,6 +175,7 @@ def test_ticked_codes_are_symbols(text):
     [
         ("c,k / 950,p / 1 200,q", [950, 1200]),
         ("c;k / 1;p / 1,5;q", [1, 1.5]),
+        ('c,k / 2500,p / "1200,5",q', [2500, 1200.5]),
         ('c,d,k / 1,"0,5",p / "1,3",2,q', [1, 1.3]),
     ],
 )
@@ -190,6 +209,12 @@ def test_what_a_workbook_hides_is_named():
         ["2020-03-01", "unknown", "2020-03-02"],
         ["1. 3. 2020", "12. 11. 2020", "?"],
         ["2020. 03. 01.", "2020. 03. 02.", "-"],
+        ["1st March 2020", "2nd March 2020", "?"],
+        ["1 de marzo de 2020", "2 de septiembre de 2020", "?"],
+        ['"Monday, March 2, 2020"', '"Wednesday, September 2, 2020 9:00 AM"', "?"],
+        ["2020年3月1日", "2020年3月2日", "?"],
+        ["01-03-20", "12-11-20", "?"],
+        ["2020-03-01T09:30:00.25Z", "2020-03-01 09:30:00+01:00", "?"],
         ["1. März 2020", "2 juillet 2020", "3-Oct-20"],
     ],
 )
@@ -232,3 +257,13 @@ def test_a_line_about_the_export_is_no_short_header():
 @pytest.mark.parametrize("first", ["BMI", "MZ", "ID3", "<=50K", "[id]"])
 def test_a_first_name_that_looks_like_a_signature_is_a_name(first):
     assert list(read(f"{first},k / 1,p / 2,q")) == [first, "k"]
+
+
+@pytest.mark.parametrize("word", ["°C ±", "≥65 ½", "ÉÉ €", "№ 7", "“a” –", "✅", "凰干"])
+def test_short_text_in_utf_8_is_never_taken_for_windows_1252(word):
+    assert read(f"x,k / {word},p / {word},q")["x"] == [word, word]
+
+
+def test_a_column_that_was_empty_in_training_keeps_its_kind():
+    X = pd.DataFrame({"x": [np.nan, np.nan]})
+    assert read("x / 1.5", like=X) == {"x": [1.5]}

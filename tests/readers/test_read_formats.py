@@ -276,9 +276,12 @@ def test_small_files_that_are_huge_inside_are_refused(monkeypatch):
         read(tall)
 
     monkeypatch.setattr(sheet, "MAX_CELLS", 50_000)
+    wide = b"<row>" + b"<c/>" * 1000 + b"</row>"
     styled = b"".join(b'<row r="%d"><c r="XFD%d"/></row>' % (r, r) for r in range(4, 99))
-    with pytest.raises(ValueError, match="limit of 50,000 cells"):
-        read(edited(data, b"</sheetData>", styled + b"</sheetData>"))
+    assert read(edited(data, b"</sheetData>", styled + b"</sheetData>")) == TABLE
+    for flood in (styled.replace(b"/>", b"><v>1</v></c>").replace(b"XFD", b"ALL"), wide * 51):
+        with pytest.raises(ValueError, match="limit of 50,000 cells"):
+            read(edited(data, b"</sheetData>", flood + b"</sheetData>"))
 
     monkeypatch.setattr(workbook_reader, "MAX_UNPACKED_BYTES", 10**6)
     with pytest.raises(ValueError, match="unpacks past the limit of 1 MB"):

@@ -7,12 +7,13 @@ import pandas as pd
 
 from learnkit.assessing import Assessment, Classified, classify, learner_of, measure
 from learnkit.combiner.judges import WEIGHINGS
+from learnkit.core.cells import as_text
 from learnkit.core.learner import Learner
 from learnkit.core.messages import Message, listed, message_of, quietly
 from learnkit.labs.inspector_lab.editing import Editor
 from learnkit.labs.parts import TEST_SIZE
 from learnkit.labs.workbench_lab.files import File, TrainingSet, heard
-from learnkit.readers.sheet import Sheet, as_text
+from learnkit.readers.sheet import Sheet
 from learnkit.readers.source import open_sheet
 from learnkit.rules import ROUTINES
 

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from learnkit.core.sql import Condition, Program, Voter
 from learnkit.rules.classifying import decision
-from learnkit.rules.rule import Rule
 
 if TYPE_CHECKING:
     from learnkit.rules.model.fitted import RuleModel
@@ -17,25 +15,20 @@ if TYPE_CHECKING:
 
 def as_sql(model: RuleModel) -> Program:
     """The rules, each with the share that an unknown passes of its selectors on each attribute."""
-    name, alike = model.treatment_.name, model.routine_.alike
-    blank, holes = model._treat(np.full((1, len(model.attributes_)), np.nan))
-    splits = any(of.spread is not None for of in holes.values())
-    if not alike or (splits and model.ordered_):
+    blank, holes = model._treat(np.full((1, model.n_features_in_), np.nan))
+    splits_a_list = model.ordered_ and any(of.spread for of in holes.values())
+    if splits_a_list or not model.routine_.alike:
         raise ValueError(
-            f"SQL cannot say exactly what routine {name} does "
-            f"{'in an ordered list' if alike else 'with an unknown'}. "
-            "Fit with routine 'missing', 'common', 'anyvalue' or 'ignore'."
+            f"SQL cannot say what routine {model.treatment_.name} does with an unknown in these "
+            "rules. Fit with routine 'missing', 'common', 'anyvalue' or 'ignore'."
         )
     attributes = {attribute.name: attribute for attribute in model.attributes_}
-
-    def conditions(rule: Rule) -> Iterator[Condition]:
+    voters = []
+    for rule in model.rules_:
+        conditions = []
         for name in dict.fromkeys(s.attribute for s in rule.selectors):
             own = [s for s in rule.selectors if s.attribute == name]
             comparisons = [(s.operator, s.value) for s in own]
-            yield Condition(attributes[name], comparisons, float(blank.shares(own)[0]))
-
-    voters = [
-        Voter(list(conditions(rule)), decision(rule) if model.ordered_ else rule.tally)
-        for rule in model.rules_
-    ]
+            conditions.append(Condition(attributes[name], comparisons, blank.shares(own)[0]))
+        voters.append(Voter(conditions, decision(rule) if model.ordered_ else rule.tally))
     return Program(voters, model.default_rule_.target, first_decides=model.ordered_)

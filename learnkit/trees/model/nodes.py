@@ -43,7 +43,7 @@ class Question(NamedTuple):
         if outcome == self.n_outcomes:
             return "is unknown"
         if self.attribute.numeric:
-            return f"{'>' if outcome else '<='} {self.attribute.bound(self.threshold)}"
+            return f"{'>' if outcome else '<='} {self.attribute.text(self.threshold)}"
         return f"= {self.attribute.values[outcome]}"
 
     def label(self, outcome: int) -> str:
@@ -180,7 +180,7 @@ def path_text(path: Path) -> str:
     conditions = []
     for tests in by_column.values():
         if 0 in tests and 1 in tests and tests[0].attribute.numeric:
-            low = tests[1].attribute.bound(tests.pop(1).threshold)
+            low = tests[1].attribute.text(tests.pop(1).threshold)
             conditions.append(f"{low} < {tests.pop(0).condition(0)}")
         conditions += [test.condition(outcome) for outcome, test in tests.items()]
     return " and ".join(conditions)

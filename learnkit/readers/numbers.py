@@ -1,3 +1,0 @@
-from learnkit.core.cells import number
-
-__all__ = ["number"]
