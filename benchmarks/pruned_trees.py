@@ -1,4 +1,4 @@
-"""Pruned trees beside Weka's J48 and another checkout: accuracy, size, time, and longer tables.
+"""Pruned trees beside Weka's J48 and another checkout: accuracy, size, time and scaling.
 
     git worktree add ../earlier COMMIT
     python benchmarks/pruned_trees.py weka.jar adult.csv --beside ../earlier
@@ -15,13 +15,15 @@ import subprocess
 import tempfile
 import time
 import warnings
+from functools import partial
+from itertools import product
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from beside import learners_of
+from beside import compare, learners_of
 from protocol import THE_TEN, splits
 from threadpoolctl import threadpool_limits
 
@@ -29,6 +31,9 @@ import learnkit as lk
 
 TRAINING_ROWS, LENGTHS, REPEATS = 25_000, (2_000, 20_000, 200_000), 5
 ORACLE_SETS = ["autos", "credit-approval", "horse-colic", "hypothyroid", "labor", "penguins"]
+NOISY_TABLES = 12
+DEPTHS = {"rah": 4}  # Copying cases grows a tree past the limit on its size.
+PACKAGES = ["rff", "iif", "sss", "ccc", "rpf", "rah", "ruu"]  # Every letter is among these.
 Rows = tuple[pd.DataFrame, pd.Series]
 
 
@@ -57,9 +62,7 @@ def j48_output(jar: Path, training: Rows, test: Rows) -> str:
         return subprocess.check_output([*java, *files], cwd=folder, text=True)
 
 
-def j48(jar: Path, training: Rows, test: Rows, repeats: int = 1) -> dict[str, float]:
-    outputs = [j48_output(jar, training, test) for _ in range(repeats)]
-
+def figures_of(outputs: list[str]) -> dict[str, float]:
     def figure(pattern: str) -> float:
         return median(float(re.findall(pattern, output)[-1]) for output in outputs)
 
@@ -103,8 +106,57 @@ def noisy_numbers(n: int) -> Rows:
     return X.mask(random.random(X.shape) < 0.05), y
 
 
+def noisy_table(seed: int) -> tuple[Rows, Rows]:
+    """Training and test rows of a random kind: 2 to 5 classes, and up to 30% of cells unknown."""
+    random = np.random.default_rng(seed)
+    n, n_classes = int(random.integers(300, 2_000)), int(random.integers(2, 6))
+    hidden = random.normal(size=(2 * n, random.integers(6, 16)))
+    effects = random.normal(size=(4, n_classes))
+    scores = hidden[:, :4] @ effects + random.uniform(0.5, 2) * random.normal(
+        size=(2 * n, n_classes)
+    )
+    columns = {}
+    for a, numbers in enumerate(hidden.T):
+        symbols = pd.qcut(numbers, random.integers(2, 7), labels=False).astype(str)
+        columns[f"x{a}"] = (numbers.round(3), (3 * numbers).round(), symbols)[random.integers(3)]
+    X = pd.DataFrame(columns).mask(random.random(hidden.shape) < random.uniform(0, 0.3))
+    y = pd.Series(scores.argmax(axis=1).astype(str), name="class")
+    return (X[:n], y[:n]), (X[n:], y[n:])
+
+
+def tests_of(printed: str) -> list[str]:
+    """The branches of a printed tree, ours or J48's, without their leaves' classes."""
+    return re.findall(r"^((?:\|   )*\S+ (?:<=|>|=) [^:\n]+)", printed, re.MULTILINE)
+
+
 def show(title: str, rows: dict[Any, Any]) -> None:
     print(title, pd.DataFrame(rows).T.round(2).to_string(), "", sep="\n", flush=True)
+
+
+def on_noisy_tables(jar: Path, kinds: dict[str, Any]) -> None:
+    tables, runs, same = [noisy_table(seed) for seed in range(NOISY_TABLES)], [], 0
+    for training, test in tables:
+        printed = j48_output(jar, training, test)
+        same += tests_of(printed) == tests_of(str(lk.DecisionTree(prune=True).fit(*training)))
+        figures = {("rff", "J48"): figures_of([printed])}
+        for package, (name, kind) in product(PACKAGES, kinds.items()):
+            figures[package, name] = ours(
+                partial(kind, package, max_depth=DEPTHS.get(package)), training, test
+            )
+        runs.append(pd.DataFrame(figures))
+    print(f"rff has exactly J48's tests on {same} of {len(tables)} generated noisy tables.")
+    show("Their means", (sum(runs) / len(runs)).drop("seconds").to_dict())
+
+
+def on_small_tables(theirs: Any) -> None:
+    tables = [next(splits(name))[:2] for name in THE_TEN]
+    rows = {
+        (package, "pruned" if prune else "grown"): compare(
+            theirs(package, prune=prune), lk.DecisionTree(package, prune=prune), tables, repeats=3
+        )
+        for package, prune in product(["rff", "iif", "ccc", "rpf", "ruu"], (False, True))
+    }
+    show("The ten sets, with our time as a multiple of the other checkout's", rows)
 
 
 def measure(jar: Path, adult: Path, beside: str | None) -> None:
@@ -114,7 +166,8 @@ def measure(jar: Path, adult: Path, beside: str | None) -> None:
 
     def side_by_side(training: Rows, test: Rows, repeats: int = 1) -> dict[str, Any]:
         figures = {name: ours(kind, training, test, repeats) for name, kind in kinds.items()}
-        return figures | {"J48": j48(jar, training, test, repeats)}
+        outputs = [j48_output(jar, training, test) for _ in range(repeats)]
+        return figures | {"J48": figures_of(outputs)}
 
     X = pd.read_csv(adult, na_values="?")
     y = X.pop(X.columns[-1])
@@ -138,6 +191,9 @@ def measure(jar: Path, adult: Path, beside: str | None) -> None:
         for split in splits(name)
     )
     show("The ten sets", runs.groupby(level=0, sort=False).mean().T.drop("seconds").to_dict())
+    on_noisy_tables(jar, kinds)
+    if beside:
+        on_small_tables(kinds["the other checkout"])
 
 
 def write_oracle(jar: Path, folder: Path) -> None:

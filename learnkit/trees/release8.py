@@ -74,4 +74,5 @@ class ChargedScores(Scores):
         if a not in self.between:
             return test
         seen = self.training.sorted_columns[a]
-        return test._replace(threshold=seen.item(seen.searchsorted(test.threshold, "right") - 1))
+        lowered = seen.item(seen.searchsorted(test.threshold, "right") - 1)
+        return test._replace(threshold=lowered + 0.0)  # Adding 0 turns a rounded -0 into 0.
