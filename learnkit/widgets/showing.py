@@ -24,6 +24,8 @@ def show(thing: Any, **options: Any) -> Any:
         For a trace: stop before each decision, and let the student make it.
     axes : pair of column names, optional
         For a trace of CN4: the two numeric attributes of the scatter plot.
+    about : list of str, optional
+        For a trace of CN4: what it asks about, among "winner", "star", "removal" and "pruning".
     case : Series or dict, optional
         For a trace of MetaCombiner: the unseen object that passes through both levels.
 

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from learnkit.core.datasets import load
-from learnkit.course.exercise import Mistake, Question, Task
-from learnkit.rules import CN4
-from learnkit.rules.evaluation import laplace
+from learnkit import CN4, load
+from learnkit.course import Mistake, Question, Task
 
 
 def decide(rules: list, default: str, day: dict) -> str:
@@ -19,7 +17,7 @@ def decide(rules: list, default: str, day: dict) -> str:
 def _normal_humidity() -> float:
     X, y = load("weather-nominal")
     covered = y[(X["outlook"] != "overcast") & (X["humidity"] == "normal")]
-    return laplace(int((covered == "yes").sum()), len(covered), 2)
+    return (int((covered == "yes").sum()) + 1) / (len(covered) + 2)
 
 
 def _right_in_reverse() -> int:
@@ -29,7 +27,7 @@ def _right_in_reverse() -> int:
     return int((model.predict(X) == y).sum())
 
 
-def _chance_of_hard() -> float:
+def _share_of_hard() -> float:
     X, y = load("contact-lenses")
     return float(CN4().fit(X, y).explain(X.loc[7]).proba["hard"])
 
@@ -109,8 +107,8 @@ EXERCISES = [
     ),
     Question(
         name="add-the-votes",
-        right=_chance_of_hard,
-        form="a probability between 0 and 1",
+        right=_share_of_hard,
+        form="a share between 0 and 1",
         working="Rules 2 and 4 fire. Their counts add up to hard 2 + 1 and none 0 + 5, so hard "
         "gets 3/8. The vote says none, and is wrong: this patient needs hard lenses.",
         hints=(

@@ -1,14 +1,12 @@
 """Lesson 3: beam search."""
 
-from typing import Any
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
-from learnkit.core.tracing import trace
-from learnkit.course.exercise import Mistake, Question, Task
-from learnkit.rules import CN4
-from learnkit.rules.evaluation import Evaluation, likelihood_ratio
+from learnkit import CN4
+from learnkit.course import Mistake, Question, Task
 
 
 def margin(counts: np.ndarray) -> float:
@@ -16,9 +14,8 @@ def margin(counts: np.ndarray) -> float:
 
 
 def _thresholds() -> list[float]:
-    bills = pd.DataFrame({"bill": [46, 39, 41, 50, 41]})
-    prepared: Any = trace(CN4(), bills, list("BAABA"))[0]
-    return prepared.examples.language.thresholds[0]
+    bills = [46, 39, 41, 50, 41]
+    return [(low + high) / 2 for low, high in pairwise(sorted(set(bills)))]
 
 
 def _first_mushroom_rule() -> set[int]:
@@ -37,7 +34,7 @@ def _first_mushroom_rule() -> set[int]:
 EXERCISES = [
     Question(
         name="best-possible-score",
-        right=lambda: Evaluation("laplace", np.array([0.5, 0.5])).if_pure(6, 0),
+        right=lambda: (6 + 1) / (6 + 2),
         form="a number between 0 and 1",
         working="At best it loses its 3 negatives and keeps its 6 positives: (6 + 1) / (6 + 2) = "
         "7/8. It is worth a place in the star only while the best complex scores less than that.",
@@ -73,7 +70,7 @@ EXERCISES = [
     ),
     Question(
         name="g-by-hand",
-        right=lambda: float(likelihood_ratio(np.array([3.0, 0.0]), np.array([5.0, 9.0]))),
+        right=lambda: float(2 * 3 * np.log(3 / (3 * 5 / 14))),
         form="a number, to two decimals",
         tolerance=0.025,
         working="Chance expects 3 × 5/14 = 15/14 days with no, so G = 2 × 3 × ln(14/5) = 6.18. "

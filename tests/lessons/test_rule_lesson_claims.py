@@ -1,13 +1,18 @@
 """What lessons 2 to 4 and 11 work by hand or say in prose, beside what the learners do."""
 
+import json
 import re
 
+import numpy as np
+import pandas as pd
 import pytest
-from lesson_cells import prose_of, run, saved_output
+from lesson_cells import cells_of, prose_of, run, saved_output
 from scipy.stats import chi2
 
 import learnkit as lk
 from learnkit import views
+
+ABOUT = {"02": ["winner", "removal"], "03": ["winner", "star"]}
 
 
 @pytest.mark.parametrize(
@@ -29,14 +34,26 @@ def test_the_learner_gives_the_answer_that_was_worked_by_hand(name, by_hand):
     assert lk.check(name, by_hand)
 
 
-def test_lessons_2_and_3_each_ask_a_whole_run():
-    covering = views.storyboard(run("02", "days =", "ask=True")["unordered"])
+def test_lesson_2_asks_nothing_about_the_star_and_lesson_3_ticks_no_rows():
+    covering = views.storyboard(run("02", "days =", "ask=True")["unordered"], about=ABOUT["02"])
     assert f"of the {len(covering.asks())} questions" in prose_of("02")
-    search = views.storyboard(run("03", "ask=True")["quiz"])
-    asked = {
-        (search.trace[at].kind, getattr(search.trace[at], "improved", None)) for at in search.asks()
-    }
-    assert asked == {("level", True), ("level", False), ("rule", None)}  # wins, has hope, goes
+    search = views.storyboard(run("03", "days =", "ask=True")["quiz"], about=ABOUT["03"])
+    hopes = [question.right for question in map(search.question, search.asks()) if question.none]
+    assert len(search.asks()) <= 10 and 0 < hopes.count([]) < len(hopes) < len(search.asks())
+    for number, kinds in ABOUT.items():
+        assert any(f"about={json.dumps(kinds)}" in cell.source for cell in cells_of(number))
+
+
+def test_the_learner_agrees_with_the_worked_answers_of_lesson_3():
+    bills = pd.DataFrame({"bill": [46, 39, 41, 50, 41]})
+    prepared = lk.trace(lk.CN4(), bills, list("BAABA"))[0]
+    assert lk.check("list-the-thresholds", list(prepared.examples.language.thresholds[0]))
+    best = lk.trace(lk.CN4(), *lk.load("weather-nominal")).filter("level")[1].best
+    assert str(best) == "outlook = sunny and humidity = high" and lk.check("g-by-hand", best.G)
+    assert lk.check("best-possible-score", best.search.evaluation.if_pure(6, 0))
+    mushrooms = pd.DataFrame(run("03", "mushrooms =")["mushrooms"])
+    rule = lk.CN4(star_size=2).fit(mushrooms.drop(columns="class"), mushrooms["class"]).rules_[0]
+    assert lk.check("whole-search", np.flatnonzero(rule.covers(mushrooms)).tolist())
 
 
 def test_the_three_equal_rules_rank_as_lesson_3_says():

@@ -15,7 +15,7 @@ OVERCAST = next(at for at, s in enumerate(TRACE) if s.kind == "level" and s.targ
 
 
 def rows(page, selector):
-    return [int(row["data-example"]) for row in page.select(f"[data-example]{selector}")]
+    return sorted(int(row["data-example"]) for row in page.select(f"[data-example]{selector}"))
 
 
 def test_the_best_candidate_is_lit_with_the_worked_numbers():
@@ -42,7 +42,7 @@ def test_it_opens_on_whole_rules_and_their_examples_leave_the_pool_under_the_sam
     assert lk.show(TRACE).big
     first, second = BOARD.stops()[:2]
     before, page = soup(BOARD.frame(0)), soup(BOARD.frame(first))
-    assert sorted(rows(page, "")) == list(range(14))
+    assert rows(page, "") == list(range(14))
     assert rows(page, ".lk-gone") == [0, 1, 7]
     assert heaps(page) == [["#0", "#1", "#7"]]
     for token in page.select(".lk-catch span.lk-token"):
@@ -54,7 +54,7 @@ def test_it_opens_on_whole_rules_and_their_examples_leave_the_pool_under_the_sam
 
 def test_covered_examples_stay_covered_to_the_last_step():
     page = soup(BOARD.frame(len(BOARD) - 1))
-    assert sorted(rows(page, ".lk-gone")) == list(range(14))
+    assert rows(page, ".lk-gone") == list(range(14))
     assert sum(map(len, heaps(page))) == 14
 
 

@@ -29,7 +29,7 @@ def test_the_most_specific_rule_wins_and_an_own_style_comes_last():
 def test_a_still_needs_nothing_that_an_untrusted_notebook_loses():
     still = views.still(lk.trace(lk.CN4(), *lk.load("weather-numeric")))
     assert not re.search(r"<svg|<style|<script|var\(| class=| id=| data-", still)
-    plot = images(still)[-1]
+    (plot,) = (image for image in images(still) if any(image.itertext()))
     assert {"temperature", "humidity"} <= set(plot.itertext())
     assert plot.get("viewBox") == "0 0 350 310"
 

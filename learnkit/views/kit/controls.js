@@ -17,7 +17,7 @@ const button = (face, attributes) => `<button class="lk-button" ${attributes}>${
 const buttons = (name, ...html) => parse(`<div class="lk-buttons ${name}">${html.join("")}</div>`);
 
 function addTools({ root, bar, stage, model, listen, click }) {
-  const picker = `<label class="lk-button">${icon("list")}<select title="pick from a list"></select></label>`;
+  const picker = `<label class="lk-button" title="pick from a list">${icon("list")}<select aria-label="pick from a list"></select></label>`;
   bar.append(buttons("lk-tools", picker, button(icon("full"), `title="full screen"`)));
   const [list, full] = all(bar, "select, button");
   offerTargets(list, stage, (value) => (root.focus({ preventScroll: true }), click(value)));

@@ -29,7 +29,7 @@ def save_html(thing: Any, path: str | PathLike[str], **options: Any) -> Path:
         A trace. Anything else that `show` takes is saved as a plain page.
     path : str or path
         The file to write. Its name ends in .html or .htm.
-    step, ask, axes, case : optional
+    step, ask, axes, about, case : optional
         As for `show`. The player opens at `step`.
 
     Examples

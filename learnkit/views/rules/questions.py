@@ -41,9 +41,12 @@ def plan(steps: Sequence[RuleStep], pool: Pool, about: Collection[str]) -> dict[
         if isinstance(step, BeamLevel) and step.candidates:
             if step.improved and not all(_ties(c, step.best) for c in step.candidates):
                 possible["winner"] = partial(_winner, step)
-            # Every second search is about the star, which is not always empty then.
-            if not step.improved or searches % 2 == 0 or "winner" not in kinds:
+            # Every second search is about the complexes that stay. The others are about the
+            # winner, and the end. So "none of them" is right only sometimes.
+            if searches % 2 == 0 and step.star:
                 possible = {"star": partial(_survivors, step)} | possible
+            elif searches % 2:
+                possible["star"] = partial(_survivors, step)
         elif isinstance(step, RuleAdded):
             possible["removal"] = partial(_removal, step, pool)
         elif isinstance(step, RuleCut):
