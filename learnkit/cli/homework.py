@@ -8,7 +8,7 @@ from pathlib import Path
 import learnkit as lk
 from learnkit.cli import options
 from learnkit.cli.flags import about
-from learnkit.cli.terminal import say, tell
+from learnkit.cli.terminal import say
 
 EXAMPLES = """examples:
   learnkit homework roster.csv week1 --routine fraction
@@ -48,8 +48,7 @@ def run(arguments: Namespace) -> None:
     """Deal the sheets that are not yet there."""
     from learnkit.core.arithmetic import plural
     from learnkit.core.messages import listed
-    from learnkit.course.homework import pages, roster
-    from learnkit.course.homework.dealing import HALF_AN_HOUR, Dealer
+    from learnkit.course.homework import dealing, pages, roster
     from learnkit.course.homework.record import Homework, Work, held
 
     folder, given = Path(arguments.folder).expanduser(), _given(arguments)
@@ -77,7 +76,7 @@ def run(arguments: Namespace) -> None:
         kept, settings = len(homework.sheets), Namespace(**vars(arguments) | homework.options)
         if new:
             X, y = options.examples(settings) if settings.file else (None, None)
-            dealer = Dealer(_learner(settings), X, y, settings.columns, settings.unknowns)
+            dealer = dealing.Dealer(_learner(settings), X, y, settings.columns, settings.unknowns)
             if not kept:
                 homework.standard = dealer.standard(settings.rows)
             dealer.deal(homework, new)
@@ -91,8 +90,8 @@ def run(arguments: Namespace) -> None:
         f"We guess {work.minutes:.0f} minutes' work.",
         f"Hand out the files in {folder / 'sheets'}. Keep the rest of {folder} private.",
     )
-    if work.minutes > 1.5 * HALF_AN_HOUR:
-        tell("warning: That is long. Fewer --rows, --columns or numeric columns make it shorter.")
+    if work.minutes > 1.5 * dealing.HALF_AN_HOUR:
+        say("That is long. Fewer --rows or --columns make it shorter.")
 
 
 def _learner(settings: Namespace) -> "lk.CN4 | lk.DecisionTree | lk.MetaCombiner":

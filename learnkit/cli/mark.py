@@ -23,20 +23,17 @@ def add_parser(subparsers: _SubParsersAction) -> None:
 
 def run(arguments: Namespace) -> None:
     """Mark, and say what needs a look."""
-    from learnkit.course.homework.gradebook import Gradebook
-    from learnkit.course.homework.marking import Marking
-    from learnkit.course.homework.record import Homework, held
-    from learnkit.course.homework.uploads import find_uploads
+    from learnkit.course.homework import gradebook, marking, record, uploads
 
     folder = Path(arguments.folder).expanduser()
-    homework = Homework.open(folder)  # before the lock, which a wrong folder must not get
-    with held(folder):
-        found = find_uploads(Path(arguments.answers).expanduser())
+    homework = record.Homework.open(folder)  # before the lock, which a wrong folder must not get
+    with record.held(folder):
+        found = uploads.find_uploads(Path(arguments.answers).expanduser())
         with about(folder / "gradebook.csv"):
-            book = Gradebook(folder, arguments.encoding)
-        marking = Marking(folder, homework, found, book)
-        marking.save()
-    say(*map(": ".join, marking.problems), marking.summary())
-    for question, wrong, _ in marking.most_missed()[:3]:
+            book = gradebook.Gradebook(folder, arguments.encoding)
+        marked = marking.Marking(folder, homework, found, book)
+        marked.save()
+    say(*map(": ".join, marked.problems), marked.summary())
+    for question, wrong, _ in marked.most_missed()[:3]:
         say(f"Often missed: {question} ({wrong} answers)")
     say(f"Wrote gradebook.csv, report.html and feedback/ in {folder}.")

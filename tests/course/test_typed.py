@@ -3,7 +3,7 @@
 import pytest
 from course.typed_forms import FORMS, LISTS, SCRIBBLES, as_exercise, question
 
-from learnkit.course.homework.answers import is_right
+from learnkit.course.homework.scoring import is_right
 from learnkit.course.homework.sheets.paper import Blank
 
 each_form = pytest.mark.parametrize(("kind", "key", "right", "wrong", "unreadable"), FORMS)

@@ -8,8 +8,8 @@ One sheet
     dealing      a table for each student, with like work
 `learnkit mark`
     uploads      the answer files among what was handed in
-    answers      whether one answer is right
-    marking      the marks of a sheet, and of the class
+    scoring      the marks of one sheet
+    marking      what a run adds to the folder
     gradebook    gradebook.csv, where the lecturer types too
 Both
     record       what the folder keeps, in homework.json and marks.json

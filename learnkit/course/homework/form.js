@@ -3,20 +3,17 @@
 const main = document.querySelector("main");
 const { file, ...stamp } = JSON.parse(main.dataset.stamp);
 const blanks = [...main.querySelectorAll("textarea")];
-const [save, open, picker, status] = main.querySelector(".lk-sheet-bar").children;
+const [save, open, picker, status] = main.lastChild.children;
 const shelf = `learnkit answers ${stamp.sheet}`;
-let inFile = "{}"; // the answers when a file was last saved or opened
+let inFile = "{}"; // what was typed when a file was last saved or opened
 
-const answers = () =>
-  Object.fromEntries(blanks.filter((b) => b.value.trim()).map((b) => [b.name, b.value]));
-const answersText = () => JSON.stringify(answers());
+const answers = () => Object.fromEntries(blanks.filter((b) => b.value).map((b) => [b.name, b.value]));
+const typed = () => JSON.stringify(answers());
 
 function check() {
   for (const blank of blanks) blank.ariaInvalid = !canRead(blank.value, blank.dataset.kind);
   const unread = main.querySelector("[aria-invalid=true]");
-  status.textContent = unread
-    ? `This cannot be read, and would be marked wrong: ${unread.ariaLabel}.`
-    : "Save your answers before you leave.";
+  status.textContent = unread ? `This entry cannot be read: ${unread.ariaLabel}.` : "";
 }
 
 function fill(saved) {
@@ -25,23 +22,19 @@ function fill(saved) {
 }
 
 // The browser's storage is only a help: a private window forgets it, and a preview refuses it.
-function keep() {
-  try {
-    localStorage.setItem(shelf, answersText());
-  } catch {}
-}
-function recall() {
-  try {
-    fill(JSON.parse(localStorage.getItem(shelf)));
-  } catch {
-    check();
-  }
-}
+let storage = {};
+try {
+  storage = localStorage;
+} catch {}
+const keep = () => (storage[shelf] = typed());
+const recall = () => fill(JSON.parse(storage[shelf] ?? typed()));
+main.oninput = keep;
+onstorage = recall; // the same sheet, open in another tab
 
-recall();
-addEventListener("storage", recall); // the same sheet, open in another tab
-addEventListener("beforeunload", (event) => answersText() === inFile || event.preventDefault());
-for (const blank of blanks) Object.assign(blank, { oninput: keep, onchange: check });
+main.onchange = check;
+onbeforeunload = (event) => {
+  if (typed() !== inFile) event.preventDefault();
+};
 
 // Enter goes to the next blank, except where an answer has several lines.
 main.onkeydown = (event) => {
@@ -51,11 +44,11 @@ main.onkeydown = (event) => {
 };
 
 save.onclick = () => {
-  const text = JSON.stringify({ ...stamp, saved: new Date(), answers: answers() }, null, 1);
+  const text = JSON.stringify({ ...stamp, saved: new Date(), answers: answers() });
   const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-  inFile = answersText();
+  inFile = typed();
   Object.assign(document.createElement("a"), { href, download: file }).click();
-  if (!main.querySelector("[aria-invalid=true]")) status.textContent = "";
+  check();
   status.append(` Hand in ${file}, from your downloads.`);
 };
 
@@ -63,12 +56,13 @@ open.onclick = () => picker.click();
 picker.onchange = async () => {
   const saved = await picker.files[0].text().then(JSON.parse).catch(() => null);
   picker.value = "";
-  if (saved?.sheet !== stamp.sheet || !saved.answers)
-    status.textContent = "That file holds no answers to this sheet.";
-  else if (answersText() === inFile || confirm("Replace what you have typed with this file?")) {
+  if (saved?.sheet !== stamp.sheet) status.textContent = "That file is not for this sheet.";
+  else if (typed() === inFile || confirm("Replace what you have typed with this file?")) {
     fill(saved.answers);
+    inFile = typed();
     keep();
-    inFile = answersText();
   }
 };
+
+recall();
 main.dataset.ready = "";

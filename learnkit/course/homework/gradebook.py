@@ -7,7 +7,6 @@ from contextlib import suppress
 from pathlib import Path
 from zlib import crc32
 
-from learnkit.core.messages import Option, refusal
 from learnkit.core.writing import check_writable, write_whole
 from learnkit.course.homework.record import Cells
 from learnkit.readers.source import written_rows
@@ -23,28 +22,23 @@ class Gradebook:
 
     def __init__(self, folder: Path, encoding: str | None) -> None:
         self.path = check_writable(folder / "gradebook.csv")
-        self.rows: list[list[str]] = [[]]
-        self.header, self.separator, self.data = self.rows[0], ",", b""
-        if self.path.exists():
-            self.data = self.path.read_bytes()
-            self.rows, separator = written_rows(self.data, encoding=encoding)
-            self.separator = ";" if separator == ";" else ","
-            self.header = next((row for row in self.rows if KEY in row), [])
-            if not self.header:
-                raise ValueError(f"It has no column {KEY!r}. Put that back, or move the file away.")
+        self.data = self.path.read_bytes() if self.path.exists() else b""
+        self.rows, separator = written_rows(self.data, encoding=encoding)
+        self.separator = ";" if separator == ";" else ","
+        self.header = next((row for row in self.rows if KEY in row), [])
+        if self.rows and not self.header:
+            raise ValueError(f"It has no column {KEY!r}. Put that back, or move the file away.")
         self.found = list(self.header)  # without the columns that this run adds
-        at = self.found.index(KEY) if self.found else 0
-        self.row_of = {_number(row[at]): row for row in reversed(self.rows) if row}
+        self.row_of = {_number(row[self.found.index(KEY)]): row for row in reversed(self.rows)}
+        self.rows = self.rows or [self.header]
 
     def cells_of(self, sheet: str) -> Cells:
         """What stood in a sheet's row, if there was one."""
-        pairs = list(zip(self.found, self.row_of.get(_number(sheet), ()), strict=False))
-        cells = dict(reversed(pairs))  # a later column of the same heading is the lecturer's copy
+        row = self.row_of.get(_number(sheet), [])
+        # A later column of the same heading is the lecturer's copy.
+        cells = {name: row[self.found.index(name)] for name in self.found if row}
         if any(letter not in sheet and not letter.isascii() for letter in cells.get(KEY, "")):
-            raise refusal(
-                f"Sheet {sheet} reads as {cells[KEY]}. Save the file as UTF-8, or use ",
-                Option("encoding"),
-            )
+            raise ValueError(f"{sheet} reads as {cells[KEY]}. Save it as UTF-8, or use --encoding.")
         return cells
 
     def enter(self, new: Cells, earlier: list[Cells]) -> Cells:

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
 from html import unescape
 from pathlib import Path
 
@@ -18,9 +17,8 @@ from learnkit.views import data_table, el, join
 from learnkit.views.kit.player import page
 
 HELP = (
-    "Work on paper, and type your answers into the shaded cells. 3/8, 0.375 and 0,375 are all "
-    "the same answer, and selectors may come in any order. When you have finished, press "
-    "“Save my answers”, and hand in the file that it gives you."
+    "Work on paper, and type your answers into the shaded cells. Then press “Save my answers”, "
+    "and hand in the file that it gives you."
 )
 # A blank on a marked page: its sign, if it counts, and what the student wrote.
 MARKED = re.compile(r'<td class="lk-sheet-blank[^>]*>(?:<[^/][^>]*>([✓✗]) )?([^<]*)')
@@ -28,13 +26,13 @@ MARKED = re.compile(r'<td class="lk-sheet-blank[^>]*>(?:<[^/][^>]*>([✓✗]) )?
 
 def write_sheets(homework: Homework, folder: Path) -> None:
     """Write those sheets and keys that the folder lacks."""
-    for inner in ("sheets", "keys"):
-        (folder / inner).mkdir(exist_ok=True)
     for sheet in homework.sheets:
-        if not (path := folder / "sheets" / f"{sheet.file}.html").exists():
-            write_whole(path, _form_page(sheet, homework.code))
-        if not (path := folder / "keys" / f"{sheet.file}-KEY.html").exists():
-            write_whole(path, page(f"Key: {sheet}", el("main.lk", draw_key(sheet.paper, sheet))))
+        key = page(f"Key: {sheet}", el("main.lk", draw_key(sheet.paper, sheet)))
+        form = _form_page(sheet, homework.code)
+        for name, html in (f"sheets/{sheet.file}", form), (f"keys/{sheet.file}-KEY", key):
+            if not (path := folder / f"{name}.html").exists():
+                path.parent.mkdir(exist_ok=True)
+                write_whole(path, html)
 
 
 def _form_page(sheet: Assignment, homework: str) -> Markup:
@@ -45,8 +43,7 @@ def _form_page(sheet: Assignment, homework: str) -> Markup:
             rows=4 if place.blank.kind in ("rules", "notes") else 1,
             data_kind=place.blank.kind,
             aria_label=str(place),
-            maxlength=4000,
-            autocapitalize="off",
+            maxlength=typed.LONGEST,
             autocomplete="off",
             spellcheck="false",
         )
@@ -84,13 +81,12 @@ def marked_page(score: Score, who: str) -> Markup:
             return text
         if score.verdicts[place]:
             return el("span", f"✓ {text}")
-        here = place == score.wrong[0] and "first"
-        return join(el("del", f"✗ {text}", id=here), el("ins", place.blank.answer))
+        return join(el("del", f"✗ {text}", id=place.number), el("b", place.blank.answer))
 
     news = [el("h2", score)]
     for first in score.wrong[:1]:
         news += [
-            el("p", "The first wrong step: ", el("a", str(first), href="#first")),
+            el("p", "The first wrong step: ", el("a", str(first), href=f"#{first.number}")),
             el("p", "You wrote: ", el("b", score.written[first.number] or "nothing")),
             el("p", "The answer is: ", el("b", first.blank.answer or "nothing, in a spare line")),
             el("p", first.blank.working),
@@ -114,14 +110,12 @@ def read_marked_page(paper: Paper, html: str) -> Score | None:
     return shown
 
 
-def report_page(
-    summary: str, missed: Iterable[Sequence[object]], problems: Iterable[Sequence[object]]
-) -> Markup:
+def report_page(summary: str, missed: list[tuple], problems: list[tuple]) -> Markup:
     """What the class missed most, and the files that need a look."""
     body = (
-        el("h1.lk-title", summary),
+        el("h2", summary),
         data_table(["problem", "file or student", "why"], problems),
         el("h2", "What the class missed most"),
-        data_table(["question", "wrong answers", "students who first erred here"], missed),
+        data_table(["question", "wrong answers", "first mistakes"], missed),
     )
     return page("Homework report", el("main.lk", body))

@@ -25,7 +25,7 @@ class Student:
 
     name: str
     id: str
-    row: Cells = field(default_factory=dict, kw_only=True)  # format 1 has none
+    row: Cells = field(default_factory=dict, kw_only=True, compare=False)  # format 1 has none
 
     def __str__(self) -> str:
         return f"{self.name} ({self.id})".strip() if self.id else self.name
@@ -137,7 +137,7 @@ def from_json(kind: Any, data: Any) -> Any:
         return kind(
             **{f.name: from_json(f.type, data[f.name]) for f in fields(kind) if f.name in data}
         )
-    if not isinstance(data, float | int if kind is float else origin):
+    if not isinstance(data, origin):
         raise TypeError(kind)
     if origin is list:
         return [from_json(inner[0], item) for item in data]

@@ -6,8 +6,9 @@ from itertools import groupby
 
 from scipy.optimize import linear_sum_assignment
 
-from learnkit.course.homework.answers import is_right
-from learnkit.course.homework.sheets.paper import Paper, Place
+from learnkit.course import typed
+from learnkit.course.answers import Comparison
+from learnkit.course.homework.sheets.paper import Blank, Paper, Place
 
 
 @dataclass
@@ -37,10 +38,10 @@ class Score:
 
 def score(paper: Paper, answers: dict[str, str]) -> Score:
     """Compare each line with the key's. Where order means nothing, with the one that suits it."""
-    in_any_order = "(rule|branch|node)" if paper.title.startswith("Unordered") else "(branch|node)"
 
-    def block_of(place: Place) -> object:
-        return place.task if re.fullmatch(rf"{in_any_order} \d+", place.line) else place.line
+    def block_of(place: Place) -> str:
+        movable = re.fullmatch(r"(rule|branch|node) \d+", place.line)
+        return place.task if movable and not paper.title.startswith("Ordered") else place.line
 
     result = Score(paper, {}, {})
     for _, block in groupby(paper.places, block_of):
@@ -71,3 +72,22 @@ def _verdicts(line: list[Place], texts: list[str]) -> dict[Place, bool]:
 
 def _merit(verdicts: dict[Place, bool]) -> float:
     return sum(verdicts.values()) - 0.1 * len(verdicts)
+
+
+def is_right(written: str, blank: Blank) -> bool:
+    """Compare by the blank's kind. A spare line may be left empty, or struck out with a dash.
+
+    >>> [is_right(text, Blank("0.375", "number")) for text in ("3/8", "0,375", "0.38", "0.4")]
+    [True, True, True, False]
+    >>> is_right("2,5 ≥ B & a=x", Blank("a = x and b <= 2.5", "complex"))
+    True
+    """
+    key, given = blank.answer, typed.tidy(written)
+    if not given or len(written) > 200 + 10 * len(key):  # No upload takes long to mark.
+        return given == key
+    if typed.tidy(key) in ("", "-"):
+        is_empty = blank.kind != "number" and not typed.read_rules(given)  # the complex `true`
+        return is_empty or bool(re.match(typed.PATTERNS.nothing, given))
+    if blank.kind == "shares":
+        return Comparison().agree(typed.read_shares(given), typed.read_shares(key))
+    return Comparison().agree(given, typed.read_number(key) if blank.kind == "number" else key)

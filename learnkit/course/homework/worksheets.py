@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
+import pandas as pd
 from markupsafe import Markup
-from numpy.typing import ArrayLike
 
 from learnkit import views
 from learnkit.combiner import MetaCombiner
@@ -46,8 +45,8 @@ def _draw(sheet: Worksheet, pick: str = "") -> Markup:
 
 def worksheet(
     source: Trace | Learner,
-    X: ArrayLike | None = None,
-    y: ArrayLike | None = None,
+    X: pd.DataFrame | None = None,
+    y: pd.Series | None = None,
     *,
     seed: int | str | None = None,
     rows: int | None = None,
@@ -78,20 +77,20 @@ def worksheet(
     >>> sheet, sheet.key
     (<Worksheet: A tree by hand, package rff>, <Key: A tree by hand, package rff>)
     """
+    if seed is None and (rows, unknowns) != (None, None):
+        raise ValueError("rows and unknowns are drawn at random, so they need a seed.")
     if isinstance(source, Trace):
-        if any(option is not None for option in (X, y, seed, rows, unknowns)):
+        if X is not None or seed is not None:
             raise ValueError("A trace has its table already. Give it alone.")
         return Worksheet(set_out(checked(source)))
-    if (X is None) != (y is None) or (X is None and seed is None):
-        raise ValueError("Give a trace, or a learner with X and y or with a seed.")
     if seed is not None:
-        rows = 10 if rows is None else rows
-        X, y = seeded_table(X, y, seed, rows, 2 if unknowns is None else unknowns)
-    elif rows is not None or unknowns is not None:
-        raise ValueError("rows and unknowns are drawn at random, so they need a seed.")
-    _fits(np.size(y), 24, "rows")  # before any long work
-    steps = checked(trace(source, X, y))
-    return Worksheet(set_out(steps), "" if seed is None else f"Sheet {seed}")
+        X, y = seeded_table(
+            X, y, seed, 10 if rows is None else rows, 2 if unknowns is None else unknowns
+        )
+    if X is None or y is None:
+        raise ValueError("Give a trace, or a learner with X and y or with a seed.")
+    _fits(len(y), 24, "rows")  # before any long work
+    return Worksheet(set_out(checked(trace(source, X, y))), "" if seed is None else f"Sheet {seed}")
 
 
 def checked(steps: Trace) -> Trace:
@@ -106,19 +105,19 @@ def checked(steps: Trace) -> Trace:
     _fits(kinds.count("rule"), parts.MOST_LINES, "rules")
     _fits(kinds.count("evaluate"), parts.MOST_LINES, "nodes to test")
     if len(table.classes) < 2 or not {"level", "evaluate", "examine"} & set(kinds):
-        raise ValueError(
-            "There is nothing to work out. Give two classes or more, and under routine Ignore "
-            "some complete rows."
-        )
+        raise ValueError("There is nothing to work out. Give complete rows of two classes or more.")
     return steps
 
 
 def _fits(size: int, most: int, what: str) -> None:
     if size > most:
-        advice = "Give a seed to draw a few." if what == "rows" else ""
-        raise ValueError(f"Too large for paper: {size:,} {what}, of at most {most}. {advice}")
+        raise ValueError(
+            f"Too large for paper: {size:,} {what}, of at most {most}. Give a smaller table, or "
+            "a seed to draw rows."
+        )
 
 
+@quietly()
 def set_out(steps: Trace) -> Paper:
     """The sheet of a trace, with its answers."""
     model, more = steps.model, {}
@@ -130,6 +129,5 @@ def set_out(steps: Trace) -> Paper:
         more["fold"] = parts.steps_of(combiner.Examined, steps)[0].fold_of + 1
     else:
         title, tasks = f"A tree by hand, package {model.package_}", trees.tree_parts
-    with quietly():
-        examples = parts.examples_grid(steps.table, **more)
-        return Paper(title, examples, parts.legend(steps.table), list(tasks(steps)))
+    examples = parts.examples_grid(steps.table, **more)
+    return Paper(title, examples, parts.legend(steps.table), list(tasks(steps)))

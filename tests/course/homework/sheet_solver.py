@@ -131,12 +131,12 @@ class Rules:
 
     def selectors_of(self, a):
         page, known = self.page, sorted({case[a] for case in self.training} - {None})
-        page.says("Selectors are ordered by column, then by value or threshold, then as named here")
+        page.says("Their order is by column, then by value or threshold, then as named here")
         if self.values[a]:
             operators = ["=", "!="] if "a = v and a != v" in page.text else ["="]
             yield from ((a, op, v) for v in known for op in operators)
         else:
-            page.says("midpoints t between its neighbouring known values in the whole table")
+            page.says("each midpoint t between its neighbouring known values in the whole table")
             for t in ((low + high) / 2 for low, high in itertools.pairwise(known)):
                 if page.selector(a, "<=", t) in page.find(r"use only these: (.*?)\. ", "") or (
                     "use only these" not in page.text
@@ -558,10 +558,11 @@ def printed_rules(page, text, training, routine):
 def solve_combiner(page):
     page.says("The classifiers of a fold are trained on all the other folds, and examine its rows")
     first, n = [case for case in page.cases if case["fold"] == "1"], len(page.cases)
-    answers = [rows_of([case for case in page.cases if case not in first]), rows_of(first), n, n]
-    texts = {}
-    for _, name, text in page.grids("The base classifiers")[0]:
-        texts.setdefault(name, []).append(text)
+    answers = [rows_of([case for case in page.cases if case not in first]), rows_of(first), n]
+    texts = {th.text: [] for th in page.parts["The meta-database"].table.select("th")[2:-1]}
+    for _, names, text in page.grids("The base classifiers")[0]:
+        for name in names.split(", "):
+            texts[name].append(text)
     objects = []
     for fold, row, *decisions, label in page.grids("The meta-database")[0]:
         training = [case for case in page.cases if case["fold"] != fold]

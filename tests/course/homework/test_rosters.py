@@ -32,11 +32,10 @@ TWO, WITH_IDS = ["Ada King", "Zoë Ng"], ["Ada King (007)", "Zoë Ng (12)"]
         ("Full name\r\nAda King\r\n\r\nZoë  Ng\r\n".encode("utf-8-sig"), TWO),
         ("name\nAda King\nZoë Ng".encode("utf-16"), TWO),
         ("Class list / Name / Ada King / Zoë Ng", TWO),
-        ("Name / King, Ada / NA / ?", ["King, Ada", "NA", "?"]),
+        ("Student / King, Ada / NA / null", ["King, Ada", "NA", "null"]),
         ("Class list / Name,ID / Pupil One,12", ["Pupil One (12)"]),
-        ("identifier,name / s1,Pupil One / s2,", ["Pupil One (s1)", "(s2)"]),
         ("Full name,First name,Last name / Ann Lee,Ann,Lee", ["Ann Lee"]),
-        ('First name,Last name,Name / Ann,Lee,"Lee, Ann" / Li,Li,"Li, Li"', ["Ann Lee", "Li Li"]),
+        ('Name,Surname,Full name / Ann,Lee,"Lee, Ann" / Li,Li,Li Li', ["Lee, Ann", "Li Li"]),
         ('name,id / "Ada\nKing",007 / Zoë Ng,12', WITH_IDS),
         ('"Name","ID" / "Ada\r\nKing","007" / "Zoë Ng","12"', WITH_IDS),
         ("Name, ID / Ada King, 007 / Name, ID / Zoë Ng, 12", WITH_IDS),
@@ -46,7 +45,13 @@ TWO, WITH_IDS = ["Ada King", "Zoë Ng"], ["Ada King (007)", "Zoë Ng (12)"]
         ("Group ID,Name,Score / 1,Ada King,87 / 1,Zoë Ng,91", TWO),
         ("Name,Group name / Ada King,Red / Zoë Ng,Blue", TWO),
         ('Student,ID,Section / "  Points Possible",, / "Ng, Zoe",12,A', ["Ng, Zoe (12)"]),
-        ("kdo,co,uco / Ada King,a,445566", ["Ada King (445566)"]),
+        ("Student,ID,Name game (81) / Ada King,007,9.5 / Zoë Ng,12,", WITH_IDS),
+        ("first_name|last_name|student_id / Ada|King|007 / Zoë|Ng|12", WITH_IDS),
+        (
+            "First name,Last name,ID number,Email address,Quiz (Real),Last downloaded / "
+            "Ada,King,,a@x,-,1712345678 / Zoë,Ng,,z@x,7.50,1712345678",
+            ["Ada King (a@x)", "Zoë Ng (z@x)"],
+        ),
         ("No,Name / 1,Wei / 2,Wei", ["Wei (1)", "Wei (2)"]),
         ("Name,ID,Mail / Wei,,a@x / Wei,,b@x / Bo,1,c@x", ["Wei (a@x)", "Wei (b@x)", "Bo (c@x)"]),
         (workbook(class_list=[["id", "name"], ["007", "Ada King"], [12, "Zoë Ng"]]), WITH_IDS),
@@ -63,6 +68,7 @@ SPANISH = "Nombre,Apellido(s),Dirección de correo / Alba,Uno,a@x.test / Alba,Do
     "data",
     [
         SPANISH,
+        "kdo,co,uco / Ada King,a,445566",
         "Ada King,20417 / Zoë Ng,20418",
         "Ada,King / Zoë,Ng",
         "First name,Last name,Group name / Ada,King,Red",
@@ -78,7 +84,7 @@ def test_given_columns_hold_for_later_runs():
     homework = Homework({}, "", None, [])
     students = ["Alba Uno (a@x.test)", "Alba Dos (b@x.test)"]
     assert who(SPANISH, homework, ["nombre", "Apellido(s)"]) == students == who(SPANISH, homework)
-    assert who("Student / Ada King", names=["Student"]) == ["Ada King"]
+    assert who("Žák / Ada King", names=["Žák"]) == ["Ada King"]
     assert who("Name,Login / Ada,ak", id="login") == ["Ada (ak)"]
     assert who("name\nЖанна".encode("cp1251"), encoding="cp1251") == ["Жанна"]
 
@@ -90,6 +96,9 @@ def test_given_columns_hold_for_later_runs():
         ("Name,ID / Ada King,007 / Zoë Ng,12 / Ada King,007", WITH_IDS, "gets one sheet"),
         ("No,Name,ID / 1,Ada King,007 / 2,Zoë Ng,12 / 3,Ada King,007", WITH_IDS, "gets one sheet"),
         ("Name / Wei / Wei", ["Wei", "Wei"], "--id"),
+        ("identifier,name / s1,Pupil One / s2,", ["Pupil One (s1)", "(s2)"], "may be no student"),
+        ("Name,Score / Ada King,3 / Total,3", ["Ada King", "Total"], "Total gets a sheet"),
+        ("Name / Ada King / ```", ["Ada King", "```"], "may be no student"),
         ("Name,ID,Points / Ada King,007,1 / Zoë Ng,12,2 / ,,3", WITH_IDS, "no name and no id"),
     ],
 )
@@ -123,6 +132,13 @@ def test_the_roster_keeps_all_its_cells():
         ("ID,Name / s1,Wei / s2,Bo", "s3,Wei / s2,Bo", ["Wei (s1)", "Bo (s2)", "Wei (s3)"]),
         ("ID,Name / s2,Wei", "s1,Wei / s2,Wei", ["Wei (s2)", "Wei (s1)"]),
         ("ID,Name / s1,Al / s2, / ,Cy", "s1,Al / s2,Bo / s3,Cy", ["Al (s1)", "Bo (s2)", "Cy (s3)"]),
+        ("ID,Name / 007,Ann / 12,Bo", "7,Ann / 12,Bo", ["Ann (7)", "Bo (12)"]),
+        ("Mail,Name / a@x,Ann / b@x,Bo", "A@X,Ann / b@x,Bo", ["Ann (A@X)", "Bo (b@x)"]),
+        ("ID,Name / s1,Wei / s2,Bo", "s3,Wei", ["Wei (s1)", "Bo (s2)", "Wei (s3)"]),
+        ("ID,Name / s1,Wei / s2,Bo", "w@x,Wei / b@x,Bo", ["Wei (w@x)", "Bo (b@x)"]),
+        ("ID,Name / s1,Wei / s2,Bo", ",Wei / s2,Bo", ["Wei (s1)", "Bo (s2)"]),
+        ("ID,Name / 20417,Zoe", "20417,Zoë", ["Zoë (20417)"]),
+        ("ID,Name / 1,A Li / 2,B Li", "1,A Li / 2,C Li", ["A Li (1)", "B Li (2)", "C Li (2)"]),
         ("Name / Wei / Wei", "Wei / Bo / Wei / Wei", ["Wei", "Wei", "Bo", "Wei"]),
     ],
 )

@@ -6,8 +6,7 @@ from sheet_solver import handwriting, solve
 
 import learnkit as lk
 from learnkit import views
-from learnkit.course.homework.answers import is_right
-from learnkit.course.homework.worksheets import set_out
+from learnkit.course.homework.scoring import is_right
 from learnkit.rules import ROUTINES
 from learnkit.trees.packages import PACKAGES
 

@@ -64,8 +64,8 @@ def test_the_key_of_an_ordered_list():
 def test_the_key_of_a_tree(weather):
     sheet = lk.worksheet(lk.DecisionTree("rff"), *weather)
     key = lines(sheet.key)
-    assert ["outlook", "outlook", "0.199", "1.809", "0.110"] in key
-    assert ["humidity", "humidity", "0.152", "1.000", "0.152"] in key
+    assert ["outlook", "by value", "0.199", "1.809", "0.110"] in key
+    assert ["humidity", "by value", "0.152", "1.000", "0.152"] in key
     assert ["The test", "humidity"] in key
     assert ["1", "humidity = high", "1, 2, 3, 4, 8, 12, 14", "4", "3", "–"] in key
 

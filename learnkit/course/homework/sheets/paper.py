@@ -3,14 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import count, starmap, zip_longest
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from learnkit.views import UNKNOWN, el
-
-LONG_WORD = 6  # a longer word may be broken, so that the widest table still fits the paper
 
 
 @dataclass(frozen=True)
@@ -93,33 +91,30 @@ def draw(paper: Paper, write: Callable[[Place], str], *marks: object) -> Markup:
     """The sheet, with what `write` puts in each blank. The marks head every printed page."""
     places = iter(paper.places)
 
-    def cell(content: Blank | str, label: str | None = None, name: str = "td") -> Markup:
+    def cell(content: Blank | str, heading: str | None) -> Markup:
         if isinstance(content, Blank):
             kind = f"lk-sheet-{content.kind}"
-            return el("td.lk-sheet-blank", write(next(places)), cls=kind, data_label=label)
-        long = any(len(word) > LONG_WORD for word in content.split())
-        text = UNKNOWN if content == "?" else content
-        return el(name, text, cls=long and "lk-sheet-long", data_label=label)
+            return el("td.lk-sheet-blank", write(next(places)), cls=kind, data_label=heading)
+        return el("td", UNKNOWN if content == "?" else content, data_label=heading)
 
     def table(grid: Grid) -> Markup:
-        if not grid.header:
-            return el(
-                "table.lk-questions", el("tbody", (el("tr", map(cell, r)) for r in grid.rows))
-            )
-        head = el("tr", (cell(heading, name="th") for heading in grid.header))
-        rows = (el("tr", map(cell, row, grid.header)) for row in grid.rows)
-        wraps = len(grid.header) > 3 and grid is not paper.examples
-        return el("table", el("thead", head), el("tbody", rows), cls=wraps and "lk-wraps")
+        head = grid.header and el("thead", el("tr", (el("th", text) for text in grid.header)))
+        rows = (el("tr", starmap(cell, zip_longest(row, grid.header))) for row in grid.rows)
+        wraps = len(grid.header) > 4 and grid is not paper.examples and "lk-wraps"
+        return el("table", head, el("tbody", rows), cls=wraps if head else "lk-questions")
+
+    def text(lines: str) -> list[Markup]:
+        return [el("p", line) for line in lines.splitlines()]
 
     def task(n: int, part: Part) -> Markup:
-        return el("div", el("h2", f"{n}. {part.title}"), el("p", part.task), map(table, part.grids))
+        return el("div", el("h2", f"{n}. {part.title}"), text(part.task), map(table, part.grids))
 
     head = el("div.lk-sheet-head", el("h1.lk-title", paper.title), (el("span", m) for m in marks))
-    data = el("div.lk-sheet-data", table(paper.examples), el("p", paper.legend))
+    data = el("div.lk-sheet-data", table(paper.examples), text(paper.legend))
     body = el("div.lk-sheet-body", data, el("div", map(task, count(1), paper.parts)))
-    return el("div.lk-sheet", el("div.lk-sheet-top", head), body)
+    return el("div.lk-sheet", el("div", head), body)
 
 
 def draw_key(paper: Paper, *marks: object) -> Markup:
     """The sheet with its answers."""
-    return draw(paper, lambda place: el("i", place.blank.answer), *marks, el("b", "KEY"))
+    return draw(paper, lambda place: el("b", place.blank.answer), *marks, el("b", "KEY"))

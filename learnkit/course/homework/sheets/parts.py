@@ -13,6 +13,7 @@ from learnkit.course.homework.sheets.paper import Blank, Grid, Part
 
 NONE = "–"  # the answer where there is no score, no test or no complex
 MOST_LINES = 14  # of rules, or of nodes to test
+ROW_NUMBERS = range(1, 100)
 Kind = TypeVar("Kind")
 
 
@@ -26,8 +27,8 @@ def examples_grid(table: Table, **more: Iterable) -> Grid:
     if (table.weights != 1).any():
         more["weight"] = map(amount, table.weights)
     cells = [map(a.text, column) for a, column in zip(table.attributes, table.cells.T, strict=True)]
-    rows = zip(range(1, len(table) + 1), *cells, table.labels, *more.values(), strict=True)
-    return grid(["row", *table.X.columns, table.target, *more], rows)
+    rows = zip(ROW_NUMBERS, *cells, table.labels, *more.values(), strict=False)
+    return grid(["row", *table.X, table.target, *more], rows)
 
 
 def legend(table: Table) -> str:
@@ -46,8 +47,8 @@ def legend(table: Table) -> str:
             text += f"Attribute {name}: {values or 'a number'}. "
     return text + (
         "A tie between values or between classes goes to the first.\n"
-        "Write numbers as fractions or with three decimals; conditions as a = x and b > 2; and "
-        "rows or values as 1, 4, 7 (0.25), with any weight other than 1 in brackets. "
+        "Write numbers as fractions or with three decimals, and conditions as a = x and b > 2.\n"
+        "List rows or values as 1, 4, 7 (0.25), with any weight other than 1 in brackets.\n"
         "Write – where there is none, and leave spare lines empty."
     )
 
@@ -58,15 +59,25 @@ def grid(header: Iterable, rows: Iterable[Iterable]) -> Grid:
     return Grid(list(map(str, header)), cells)
 
 
-def ask(questions: dict[str, Blank]) -> Grid:
-    """A line for each question."""
-    return grid([], questions.items())
+def ask(title: str, task: str, questions: dict[str, Blank]) -> Part:
+    """A task with a line for each question."""
+    return Part(title, task, [grid([], questions.items())])
 
 
-def numbered(header: list, rows: list[list[Blank]], lines: int, kinds: list[str]) -> Grid:
+def tabulate(title: str, task: str, header: Iterable, rows: Iterable[Iterable]) -> Part:
+    """A task with one grid."""
+    return Part(title, task, [grid(header, rows)])
+
+
+def numbered(rows: list[list[Blank]], lines: int, kinds: list[str]) -> list[list]:
     """Rows and spare lines, so that the number of lines does not give the number of rows away."""
     spare = [[Blank("", kind) for kind in kinds]] * (min(lines, MOST_LINES) - len(rows))
-    return grid(header, ([n, *row] for n, row in enumerate(rows + spare, 1)))
+    return [[n, *row] for n, row in enumerate(rows + spare, 1)]
+
+
+def word(answer: object, working: str = "") -> Blank:
+    """A blank for a class, a value or a test."""
+    return Blank(str(answer), "word", working)
 
 
 def number(value: float, working: str = "") -> Blank:
@@ -74,12 +85,12 @@ def number(value: float, working: str = "") -> Blank:
     return Blank(fixed(value) if np.isfinite(value) else NONE, "number", working)
 
 
-def weights(counts: Iterable[float], working: str) -> list[Blank]:
+def weights(counts: Iterable[float], working: str = "") -> list[Blank]:
     """A blank for the weight of each class."""
     return [Blank(amount(count), "number", working) for count in counts]
 
 
-def shares(of: Iterable[float], working: str = "", names: Iterable = range(1, 100)) -> Blank:
+def shares(of: Iterable[float], working: str = "", names: Iterable = ROW_NUMBERS) -> Blank:
     """A blank for some rows or values, each with a share other than 1 in brackets.
 
     >>> shares([1, 0, 0.25]).answer
@@ -92,7 +103,7 @@ def shares(of: Iterable[float], working: str = "", names: Iterable = range(1, 10
 
 def hidden_column(table: Table) -> int:
     """Which value the new case lacks: that of the column with the most unknowns."""
-    return np.isnan(table.cells).sum(axis=0).argmax()
+    return (np.isnan(table.cells).sum(axis=0) * [a.testable for a in table.attributes]).argmax()
 
 
 def new_case(table: Table, with_unknown: bool = True) -> pd.Series:
@@ -112,9 +123,9 @@ def classify(why: Explanation, how: str) -> Part:
     questions = {
         "Notes": Blank(working, "notes"),
         **{f"Share of the vote for {c}": number(share, working) for c, share in why.proba.items()},
-        "Prediction": Blank(str(why.prediction), "word", working),
+        "Prediction": word(why.prediction, working),
     }
-    return Part("A new case", f"Classify this case: {values}.\n{how}", [ask(questions)])
+    return ask("A new case", f"Classify this case: {values}.\n{how}", questions)
 
 
 def written(value: object) -> str:

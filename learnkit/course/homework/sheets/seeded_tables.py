@@ -6,7 +6,6 @@ from itertools import count, product
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from learnkit.core.coding import as_frame, as_labels
 from learnkit.core.parameters import check_number
@@ -19,10 +18,10 @@ SEEDLINGS = {
 }
 
 
-def seeded_table(X: ArrayLike, y: ArrayLike, seed: int | str, rows: int, unknowns: int) -> Examples:
+def seeded_table(
+    X: pd.DataFrame, y: pd.Series, seed: int | str, rows: int, unknowns: int
+) -> Examples:
     """Some rows of X and y, or of an invented table, with some more cells made unknown."""
-    if not isinstance(seed, int | np.integer | str):
-        raise TypeError(f"seed={seed!r} is not valid. Give a whole number or a name.")
     random = np.random.default_rng(list(sha256(str(seed).encode()).digest()))
     if X is None:
         X, y = _seedlings(rows, random)

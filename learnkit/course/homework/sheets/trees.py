@@ -4,10 +4,23 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from learnkit.core.arithmetic import amount, fixed
 from learnkit.core.tracing import Trace
-from learnkit.course.homework.sheets import parts
 from learnkit.course.homework.sheets.paper import Blank, Part
+from learnkit.course.homework.sheets.parts import (
+    NONE,
+    ask,
+    classify,
+    grid,
+    hidden_column,
+    new_case,
+    number,
+    numbered,
+    shares,
+    steps_of,
+    tabulate,
+    weights,
+    word,
+)
 from learnkit.trees import DecisionTree
 from learnkit.trees.letters import Letter
 from learnkit.trees.model.nodes import path_text, walk
@@ -17,122 +30,109 @@ from learnkit.trees.steps import Evaluated, Partitioned
 
 def tree_parts(trace: Trace) -> Iterator[Part]:
     """The tasks, from the root down. None names the test that an earlier one asks for."""
-    model = trace.model
-    root, *others = parts.steps_of(Evaluated, trace)
+    model, table = trace.model, trace.table
+    root, *others = steps_of(Evaluated, trace)
     if any(letter.asks_shapiro for letter in model.letters_[:2]):
-        yield from _guesses(trace)
+        guessed = fill_in(table, model.attribute_trees_)
+        rows = [
+            [i + 1, attribute.name, attribute.text(guessed[i, a])]
+            for i, a in np.argwhere(np.isnan(table.cells))
+            if (attribute := table.attributes[a]).testable
+        ]
+        task = "A tree for each attribute has guessed any unknown values from the others."
+        yield tabulate("Shapiro's guesses", task, ["row", "attribute", "guess"], rows)
     yield _root(model, root)
-    yield _branches(trace)
+    yield _branches(model, steps_of(Partitioned, trace))
     yield _other_nodes(trace, others)
     questions = {
-        "A drawing, with the class weights of each leaf": Blank(str(model), "notes"),
+        "A drawing": Blank(str(model), "notes"),
         "The leaves": Blank(leaves(model), "rules", str(model)),
     }
     task = "Write each leaf, even an empty one, on its own line: IF a = x THEN class."
-    yield Part("The tree", task, [parts.ask(questions)])
+    yield ask("The tree", task, questions)
     yield _new_case(trace)
 
 
-def _guesses(trace: Trace) -> Iterator[Part]:
-    table = trace.table
-    guessed = fill_in(table, trace.model.attribute_trees_)
-    rows = [
-        [i + 1, attribute.name, attribute.text(guessed[i, a])]
-        for i, a in np.argwhere(np.isnan(table.cells))
-        if (attribute := table.attributes[a]).testable
-    ]
-    if rows:
-        task = "A tree for each attribute has guessed its unknown values from the others."
-        yield Part("Shapiro's guesses", task, [parts.grid(["row", "attribute", "guess"], rows)])
-
-
 def _winner(step: Evaluated) -> Blank:
-    working = "\n".join(f"{test}: {step.why(a)}" for a, test in enumerate(step.gains["test"]))
-    return Blank(str(step.test or parts.NONE), "complex", working)
+    why = "\n".join(f"{test}: {step.why(a)}" for a, test in enumerate(step.gains["test"]))
+    return word(step.test or NONE, why)
 
 
 def _root(model: DecisionTree, step: Evaluated) -> Part:
     rows = []
     for a, line in enumerate(step.gains.itertuples()):
-        working = step.working(a)
-        cut = Blank(line.test if a in step.scores.gain else parts.NONE, "complex", working)
-        numbers = [parts.number(x, working) for x in (line.gain, line.split, line.ratio)]
-        rows.append([line.Index, cut if model.attributes_[a].numeric else line.test, *numbers])
+        why = step.working(a)
+        cut = Blank(line.test if a in step.scores.gain else NONE, "complex", why)
+        numbers = (number(x, why) for x in (line.gain, line.split, line.ratio))
+        rows.append([line.Index, cut if model.attributes_[a].numeric else "by value", *numbers])
     grids = [
-        parts.grid(["attribute", "test", "gain", "split information", "gain ratio"], rows),
-        parts.ask(
-            {"Mean gain": parts.number(step.gains["gain"].mean()), "The test": _winner(step)}
-        ),
+        grid(["attribute", "test", "gain", "split information", "gain ratio"], rows),
+        grid([], [["Mean gain", number(step.gains["gain"].mean())], ["The test", _winner(step)]]),
     ]
     task = selecting(model) + _for_unknowns(model, model.letters_.evaluating, "in scoring a test")
     return Part("The test at the root", task, grids)
 
 
-def _branches(trace: Trace) -> Part:
-    model, letter = trace.model, trace.model.letters_.partitioning
-    partitions = parts.steps_of(Partitioned, trace)
+def _branches(model: DecisionTree, partitions: list[Partitioned]) -> Part:
+    letter, classes = model.letters_.partitioning, model.classes_
     task = f"Send the rows down the root's branches. {stopping(model)}"
     task += _for_unknowns(model, letter, "where the tested value is unknown")
     # For each case that drew a branch, a number that leads to the same one.
-    draws = [
-        fixed((odds.cumsum() - odds / 2)[b])
+    draws = ", ".join(
+        f"{(odds.cumsum() - odds / 2)[b]:.3f}"
         for step in partitions
         if (odds := step.subsets.odds) is not None
         for b in step.subsets.branch[step.subsets.unknown]
-    ]
+    )
     if draws:
         task += (
             " Lay the branches' shares end to end from 0 to 1, in the order of the values. Use "
-            "these draws in turn, row by row, finishing each branch's subtree before the next: "
-            f"{', '.join(draws)}."
+            f"these draws row by row, finishing each branch's subtree before the next: {draws}."
         )
     rows = []
     for step in partitions[:1]:
         for b, child in enumerate(step.node.branches):
-            node, sent = model.nodes_[child], parts.shares(step.sent(b), str(step))
-            branch = Blank(step.test.condition(b), "complex", str(step))
-            counts = parts.weights(node.counts, f"Add up rows {sent.answer} by class.")
-            leaf = parts.NONE if node.test else str(model.classes_[node.majority])
-            rows.append([branch, sent, *counts, Blank(leaf)])
+            node, why = model.nodes_[child], str(step)
+            branch = Blank(step.test.condition(b), "complex", why)
+            leaf = word(NONE if node.test else classes[node.majority])
+            rows.append([branch, shares(step.sent(b), why), *weights(node.counts, why), leaf])
     widest = max(2 if a.numeric else len(a.values) for a in model.attributes_)
-    header = ["branch", "condition", "rows", *model.classes_, "class, if a leaf"]
-    kinds = ["complex", "shares", *["number"] * len(model.classes_), "word"]
-    grid = parts.numbered(header, rows, widest + letter.unknown_branch, kinds)
-    return Part("The branches", task, [grid])
+    kinds = ["complex", "shares", *["number"] * len(classes), "word"]
+    header = ["branch", "condition", "rows", *classes, "class, if a leaf"]
+    lines = numbered(rows, widest + letter.unknown_branch, kinds)
+    return tabulate("The branches", task, header, lines)
 
 
 def _other_nodes(trace: Trace, steps: list[Evaluated]) -> Part:
-    paths, rows = dict(walk(trace.model.nodes_)), []
+    paths, names, rows = dict(walk(trace.model.nodes_)), trace.table.X.columns, []
     for step in steps:
-        ratios = [parts.number(r, step.working(a)) for a, r in enumerate(step.gains["ratio"])]
+        ratios = (number(r, step.working(a)) for a, r in enumerate(step.gains["ratio"]))
         rows.append([Blank(path_text(paths[step.number]), "complex"), *ratios, _winner(step)])
     task = (
         "Do the same at each node that is not a leaf at once, in any order. Write its path, with "
         "only the tightest bounds, and each attribute's gain ratio."
     )
-    names = trace.table.X.columns
-    kinds = ["complex", *["number"] * len(names), "complex"]
-    grid = parts.numbered(["node", "path", *names, "test"], rows, len(trace.table) - 2, kinds)
-    return Part("The other nodes", task, [grid])
+    lines = numbered(rows, len(trace.table) - 2, ["complex", *["number"] * len(names), "word"])
+    return tabulate("The other nodes", task, ["node", "path", *names, "test"], lines)
 
 
 def _new_case(trace: Trace) -> Part:
-    model, letter, case = trace.model, trace.model.letters_.classifying, parts.new_case(trace.table)
+    model, case = trace.model, new_case(trace.table)
+    letter, name = model.letters_.classifying, case.index[hidden_column(trace.table)]
     how = "A leaf, or a node where the case halts, votes with the shares of its class weights."
     how += _for_unknowns(model, letter, "at a test whose value is unknown")
-    name = case.index[parts.hidden_column(trace.table)]
     if letter.asks_shapiro and (tree := model.attribute_trees_.get(name)):
         how += f" It guesses {name} = {tree.explain(case.drop(name)).prediction}."
-    return parts.classify(model.explain(case), how)
+    return classify(model.explain(case), how)
 
 
 def _for_unknowns(model: DecisionTree, letter: Letter, where: str) -> str:
     text = f"\nLetter {letter.letter}: {where}, {letter.sentence}."
-    if letter.letter == "c" and any(a.numeric and not a.ordered for a in model.attributes_):
+    if "most common" in text and any(not a.values for a in model.attributes_):
         text += (
             " For a number, cut the range of its known values at the node into ten equal "
-            "intervals; a value on a border belongs to the upper one. The most common value is "
-            "the median, by weight, of the first of the heaviest intervals."
+            "intervals; a value on a border belongs to the upper one. Take the median, by weight, "
+            "of the first of the heaviest intervals."
         )
     return text
 
@@ -145,7 +145,7 @@ def selecting(model: DecisionTree) -> str:
         "mean of that entropy within the outcomes. Its split information is the entropy of the "
         "outcomes' weights. Its gain ratio is gain / split information.\n"
         "A test is admissible if two outcomes each have a known weight of at least "
-        f"{amount(model.min_weight_)}. Find the mean gain of the admissible tests. Of those with "
+        f"{model.min_weight_:g}. Find the mean gain of the admissible tests. Of those with "
         "at least that gain minus 0.001, the highest gain ratio wins, and a tie goes to the "
         "earlier column. If no ratio is above 0, the node is a leaf."
     )
@@ -162,7 +162,7 @@ def stopping(model: DecisionTree) -> str:
     """Which nodes are leaves at once."""
     deep = f" So is a node below {model.max_depth} tests." if model.max_depth else ""
     return (
-        f"A node that is pure, or weighs less than {amount(2 * model.min_weight_)}, is a leaf."
+        f"A node that is pure, or weighs less than {2 * model.min_weight_:g}, is a leaf."
         f"{deep} A leaf gives its heaviest class. An empty leaf takes the class weights of its "
         "parent."
     )
