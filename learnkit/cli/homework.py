@@ -1,9 +1,9 @@
 """`learnkit homework`: a sheet for each student on a roster."""
 
 import json
-import secrets
 from argparse import Namespace, _SubParsersAction
 from pathlib import Path
+from secrets import token_hex
 
 import learnkit as lk
 from learnkit.cli import options
@@ -13,7 +13,7 @@ from learnkit.cli.terminal import say
 EXAMPLES = """examples:
   learnkit homework roster.csv week1 --routine fraction
   learnkit homework roster.csv week2 --learner tree --table contact-lenses
-  learnkit homework longer-roster.csv week1     add sheets for new students
+  learnkit homework longer.csv week1    add sheets for new students
 """
 BY_HAND = 2  # the star size and the number of folds: the usual defaults take too long
 NOT_OF_SHEETS = {"roster", "folder", "name", "id", "roster_encoding", "jupyter", "default_of"}
@@ -53,20 +53,19 @@ def run(arguments: Namespace) -> None:
 
     folder, given = Path(arguments.folder).expanduser(), _given(arguments)
     with held(folder):
-        homework = Homework(given, secrets.token_hex(8), Work(0, 0, 0, 0), [])
+        homework = Homework(given, token_hex(8), Work(0, 0, 0, 0), [])
         # Sheets whose record is lost must not be dealt again.
         if Homework.path(folder).exists() or any(folder.glob("sheets/*")):
             homework = Homework.open(folder)
         for name in given:
             if given[name] != homework.options.get(name):
+                flag = name.replace("file", "table").replace("_", "-")
                 raise ValueError(
-                    f"{str(folder)!r} was set with another "
-                    f"--{name.replace('file', 'table').replace('_', '-')}. To add students, leave "
-                    "the options out. For a new homework, give a new folder."
+                    f"{folder} was set with another --{flag}. Leave it out, or give a new folder."
                 )
-        with about(path := Path(arguments.roster), encoding="roster_encoding"):
+        with about(arguments.roster, encoding="roster_encoding"):
             students = roster.read_roster(
-                path, homework, arguments.name, arguments.id, arguments.roster_encoding
+                arguments.roster, homework, arguments.name, arguments.id, arguments.roster_encoding
             )
             new = roster.newcomers(students, homework.sheets)
         say(
@@ -85,13 +84,11 @@ def run(arguments: Namespace) -> None:
 
     work = homework.standard
     say(
-        f"Made {plural(len(new), 'new sheet')}" + (f", and kept {kept}." if kept else "."),
+        f"Made {plural(len(new), 'new sheet')}, and kept {kept}.",
         f"Each has {work.rows} rows and about {work.answers} answers. "
         f"We guess {work.minutes:.0f} minutes' work.",
-        f"Hand out the files in {folder / 'sheets'}. Keep the rest of {folder} private.",
+        f"Hand out the files in {folder / 'sheets'}. Keep the rest private.",
     )
-    if work.minutes > 1.5 * dealing.HALF_AN_HOUR:
-        say("That is long. Fewer --rows or --columns make it shorter.")
 
 
 def _learner(settings: Namespace) -> "lk.CN4 | lk.DecisionTree | lk.MetaCombiner":

@@ -15,12 +15,12 @@ import learnkit as lk
 from learnkit.cli import main
 from learnkit.course.homework.pages import write_sheets
 from learnkit.course.homework.record import Homework, Student
-from learnkit.course.homework.worksheets import set_out
 
 FIXTURES = Path(__file__).parents[1] / "course/homework/fixtures"
 ROSTER = 'Name;E-mail\nWei Zhang;a@x\nWei Zhang;b@x\n"=1+1 </script><b>O\'Neil";\nŽofie / 李;\n'
 # The width within the margins, in CSS pixels.
 PAPERS = {"A4": (210 - 24) / 25.4 * 96, "Letter": (215.9 - 24) / 25.4 * 96}
+FILL = "all => document.querySelectorAll('textarea').forEach(t => t.value = all[t.name] ?? '')"
 PAST_THE_EDGE = """() => [...document.querySelectorAll(".lk-sheet *")]
     .filter((e) => e.getBoundingClientRect().right > innerWidth || e.scrollWidth > e.clientWidth + 1
         && e.clientWidth).map((e) => e.textContent.slice(0, 30))"""
@@ -55,10 +55,7 @@ def test_a_sheet_is_filled_in_saved_and_marked(offline_page, tmp_path, seeded_ho
         if place.blank.kind == "number":
             written[place.number] = re.sub(r"^(\d+)$", r"\1/1", text).replace(".", ",")
     written |= {asked[4].number: "0.999", asked[-1].number: "perhaps", asked[9].number: ""}
-    page.evaluate(
-        "all => document.querySelectorAll('textarea').forEach(t => t.value = all[t.name] ?? '')",
-        written | {asked[2].number: "", asked[3].number: ""},
-    )
+    page.evaluate(FILL, written | {asked[2].number: "", asked[3].number: ""})
     field(asked[2]).click()
     page.keyboard.type(f"{written[asked[2].number]}\n{written[asked[3].number]}")
     assert serious_faults(page) == []
@@ -122,19 +119,23 @@ def test_a_sheet_says_what_it_cannot_read_and_asks_before_leaving(offline_page, 
     assert asked == ["beforeunload"]
 
 
-def test_every_blank_can_be_seen_on_a_phone(offline_page, tmp_path):
+def test_on_a_phone_every_blank_can_be_seen_and_every_right_answer_read(offline_page, tmp_path):
     page = offline_page
     page.set_viewport_size({"width": 360, "height": 700})
     homework = Homework({}, "", None, [])
-    for sheet in wide_sheets():
+    for sheet in *wide_sheets(), lk.worksheet(lk.MetaCombiner(folds=2), seed=1):
         homework.add(Student("Ada", ""), sheet._paper)
     write_sheets(homework, tmp_path)
-    for sheet in (tmp_path / "sheets").iterdir():
-        page.goto(sheet.as_uri())
+    for sheet in homework.sheets:
+        page.goto((tmp_path / "sheets" / f"{sheet.file}.html").as_uri())
+        key = {place.number: place.blank.answer for place in sheet.paper.places}
+        page.evaluate(FILL, key)
+        page.locator("textarea").first.dispatch_event("change")
+        assert page.locator("[aria-invalid=false]").count() == len(key), sheet.file
         boxes = page.locator("textarea").evaluate_all(
             "all => all.map(t => t.getBoundingClientRect())"
         )
-        assert all(0 <= box["left"] < box["right"] - 30 < 330 for box in boxes), sheet.name
+        assert all(0 <= box["left"] < box["right"] - 30 < 330 for box in boxes), sheet.file
         assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 
 from learnkit.combiner import MetaCombiner
 from learnkit.core import progress
+from learnkit.core.coding import code_table
 from learnkit.core.learner import Learner
 from learnkit.core.messages import quietly, warn
 from learnkit.core.tracing import Trace, trace
@@ -60,10 +61,14 @@ class Dealer:
     """Draws small tables from X and y, or invents them. No seed is kept or shown."""
 
     learner: Learner
-    X: pd.DataFrame | None = None
-    y: pd.Series | None = None
-    columns: int = 3
-    unknowns: int = 2
+    X: pd.DataFrame | None
+    y: pd.Series | None
+    columns: int
+    unknowns: int
+
+    def __post_init__(self) -> None:
+        if self.X is not None:  # People's names must not reach a sheet.
+            self.X = self.X.loc[:, [a.testable for a in code_table(self.X, self.y).attributes]]
 
     @quietly()
     def standard(self, rows: int | None) -> Work:
@@ -156,8 +161,7 @@ def _uses_unknowns(steps: Trace) -> bool:
     if isinstance(model, DecisionTree):
         both = X, new_case(steps.table).to_frame().T
         return all(model.deciders(cases)["through_unknown"].any() for cases in both)
-    holes = steps_of(Prepared, steps)[0].holes.get(hidden_column(steps.table))
-    if not holes:
+    if not (holes := steps_of(Prepared, steps)[0].holes.get(hidden_column(steps.table))):
         return False
     most = 0.99 if holes.spread else 1  # of a row that is split, only a part must go
     return any(

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from contextlib import suppress
+from math import isclose
 from pathlib import Path
 from zlib import crc32
 
@@ -87,10 +88,9 @@ def _same(ours: str, cell: str) -> bool:
     (False, False, False)
     """
     with suppress(ValueError):
-        digits = 6 if "E+" in cell else 15
-        if f"{float(ours):.{digits}g}" == f"{float(cell.replace(',', '.')):.{digits}g}":
+        rounding = 1e-5 if "E+" in cell else 1e-14
+        if isclose(float(ours), float(cell.replace(",", ".")), rel_tol=rounding):
             return True
     ours, cell = (re.sub(r"^'|\s", "", text) for text in (ours, cell))
-    return len(ours) == len(cell) and all(
-        a == b or (b == "?" and not a.isascii()) for a, b in zip(ours, cell, strict=True)
-    )
+    lost = "?" in cell and ours.encode("ascii", "replace") == cell.encode("ascii", "replace")
+    return lost or ours == cell

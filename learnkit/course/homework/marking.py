@@ -1,6 +1,6 @@
 """Marking adds to the folder: no run takes away a file, a mark or what the lecturer typed."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
@@ -23,59 +23,57 @@ class Marking:
         self.problems: list[tuple[str, str, str]] = []  # a kind, a file or student, and a reason
         self.scores: list[Score] = []  # the best of each student who handed in
         self.new_pages: dict[Path, str] = {}
-        for sheet in homework.sheets:
-            if sheet.code not in self.marks.rows:
-                self._recall(sheet)
-        self._keep(found)
-        for sheet in homework.sheets:
-            self._mark(sheet)
-
-    def _page(self, sheet: Assignment) -> tuple[Path, str]:
-        path = self.folder / "feedback" / f"{sheet.file}.html"
-        return path, path.read_text("utf-8", "replace") if path.exists() else ""
-
-    def _recall(self, sheet: Assignment) -> None:
-        """A folder may have been marked with no marks.json. Its pages still have the answers."""
-        if shown := pages.read_marked_page(sheet.paper, self._page(sheet)[1]):
-            file = self.book.cells_of(sheet.file).get("file", "")
-            upload = Upload(self.homework.code, sheet.code, shown.written, "", file)
-            self.marks.uploads.append(upload)
-            self.marks.rows[sheet.code] = [_row(sheet, [(shown, file)])]
-
-    def _keep(self, found: Found) -> None:
-        """Add each file that is new."""
-        codes = {(self.homework.code, sheet.code) for sheet in self.homework.sheets}
-        kept = self.marks.uploads
+        handed_in = defaultdict(list)
+        codes = {(homework.code, sheet.code) for sheet in homework.sheets}
         for name, upload in found:
             if not isinstance(upload, Upload):
                 self.problems.append((upload[0], name, upload[1]))
-            elif (upload.homework, upload.sheet) not in codes:
+            elif (upload.homework, upload.sheet) in codes:
+                handed_in[upload.sheet].append(replace(upload, file=name))
+            else:
                 self.problems.append(("foreign", name, "It answers a sheet of another homework."))
-            elif upload not in kept:
-                kept.append(replace(upload, file=name))
-            elif (first := kept[kept.index(upload)].file) != name:
-                self.problems.append(("repeated", name, f"{first} has the same answers."))
+        for sheet in homework.sheets:
+            self._mark(sheet, handed_in[sheet.code])
 
-    def _mark(self, sheet: Assignment) -> None:
-        """The highest mark counts, so nobody can lower a mark with a copy of another's sheet."""
-        own = (upload for upload in self.marks.uploads if upload.sheet == sheet.code)
-        tries = [(score(sheet.paper, upload.answers), upload.file) for upload in own]
+    def _mark(self, sheet: Assignment, handed_in: list[Upload]) -> None:
+        path = self.folder / "feedback" / f"{sheet.file}.html"
+        page = path.read_text("utf-8", "replace") if path.exists() else ""
+        # A folder may have been marked with no marks.json. Its pages still have the answers.
+        if sheet.code not in self.marks.rows and (shown := pages.read_marked(sheet.paper, page)):
+            file = self.book.cells_of(sheet.file).get("file", "")
+            self.marks.rows[sheet.code] = [_row(sheet, [(shown, file)])]
+            handed_in.insert(0, Upload(self.homework.code, sheet.code, shown.written, file=file))
+        # The highest mark counts, so nobody can lower a mark with a copy of another's sheet.
+        tries = [
+            (score(sheet.paper, one.answers), one.file) for one in self._keep(sheet, handed_in)
+        ]
         tries.sort(key=lambda pair: -pair[0].right / len(pair[0].verdicts))
         row = _row(sheet, tries)
         typed = self.book.enter(row, self.marks.rows.setdefault(sheet.code, [_row(sheet, []), row]))
-        if differing := row["differing"]:
-            self.problems.append(("differing", str(sheet), f"The highest counts: {differing}."))
-        if not tries:
-            if not typed.get("percent"):
-                self.problems.append(("missing", str(sheet), f"No file answers {sheet.file}."))
-            return
-        if "percent" in typed:
-            why = f"Your {typed['percent']!r} stays. The answers earn {row['percent']}%."
-            self.problems.append(("edited", str(sheet), why))
-        self.scores.append(best := tries[0][0])
-        path, page = self._page(sheet)
-        if str(best) not in page:
-            self.new_pages[path] = pages.marked_page(best, str(sheet))
+        if tries[1:]:
+            self.problems.append(("differing", str(sheet), row["differing"]))
+        if not (tries or typed.get("percent")):
+            self.problems.append(("missing", str(sheet), f"No file answers {sheet.file}."))
+        for best, _ in tries[:1]:
+            self.scores.append(best)
+            if "percent" in typed:
+                why = f"Your {typed['percent']!r} stays. The answers earn {row['percent']}%."
+                self.problems.append(("edited", str(sheet), why))
+            if str(best) not in page:
+                self.new_pages[path] = pages.marked_page(best, str(sheet))
+
+    def _keep(self, sheet: Assignment, handed_in: list[Upload]) -> list[Upload]:
+        """Add the files with new answers to the record. Give all that it has for the sheet."""
+        kept = [upload for upload in self.marks.uploads if upload.sheet == sheet.code]
+        for new in handed_in:
+            new.answers = {number: text for number, text in new.answers.items() if text}
+            first = next((old for old in kept if old.answers == new.answers), new)
+            if first is new:
+                kept.append(new)
+                self.marks.uploads.append(new)
+            elif first.file != new.file:
+                self.problems.append(("repeated", new.file, f"{first.file} has the same answers."))
+        return kept
 
     def save(self) -> None:
         """The record goes first. From it, the next run finishes whatever this one could not."""
@@ -92,15 +90,15 @@ class Marking:
         middle = f" The median is {median(marks):.0f}%." if marks else ""
         return f"Marked {len(marks)} of {plural(len(self.homework.sheets), 'sheet')}.{middle}"
 
-    def most_missed(self) -> list[tuple[str, str, int]]:
-        """Each kind of question, how many of its answers are wrong, and who first erred there."""
-        wrong, asked, first = Counter[str](), Counter[str](), Counter[str]()
+    def most_missed(self) -> list[tuple[str, str]]:
+        """Each kind of question, and how many of its answers are wrong. The worst comes first."""
+        wrong, asked = Counter[str](), Counter[str]()
         for best in self.scores:
-            asked.update(f"{place.task}: {place.column}" for place in best.verdicts)
-            wrong.update(missed := [f"{place.task}: {place.column}" for place in best.wrong])
-            first.update(missed[:1])
-        order = sorted(wrong, key=lambda kind: -wrong[kind] / asked[kind])
-        return [(kind, f"{wrong[kind]} of {asked[kind]}", first[kind]) for kind in order]
+            for place, right in best.verdicts.items():
+                asked[kind := f"{place.task}: {place.column}"] += 1
+                wrong[kind] += not right
+        order = sorted(+wrong, key=lambda kind: -wrong[kind] / asked[kind])
+        return [(kind, f"{wrong[kind]} of {asked[kind]}") for kind in order]
 
 
 def _row(sheet: Assignment, tries: list[tuple[Score, str]]) -> Cells:

@@ -49,11 +49,11 @@ def _form_page(sheet: Assignment, homework: str) -> Markup:
         )
 
     bar = el(
-        "div.lk-sheet-card.lk-sheet-bar",
+        "div.lk-sheet-card.lk-sheet-bar.lk-heading",
         el("button.lk-button.lk-primary", "Save my answers"),
         el("button.lk-button", "Open saved answers"),
         el("input", type="file", hidden=""),
-        el("span", "To save your answers, open this file in a web browser.", role="status"),
+        el("span", "To save, open this file in a web browser.", role="status"),
     )
     stamp = {  # which is copied into the file of answers
         "format": uploads.FORMAT,
@@ -96,15 +96,13 @@ def marked_page(score: Score, who: str) -> Markup:
     return page(f"Marked: {who}", el("main.lk", body))
 
 
-def read_marked_page(paper: Paper, html: str) -> Score | None:
+def read_marked(paper: Paper, html: str) -> Score | None:
     """What a marked page shows, if it is whole."""
-    places, cells = paper.places, MARKED.findall(html)
-    if len(cells) != len(places):
+    if len(cells := MARKED.findall(html)) != len(paper.places):
         return None
     shown = Score(paper, {}, {})
-    for place, (sign, text) in zip(places, cells, strict=True):
-        if text:
-            shown.written[place.number] = unescape(text)
+    for place, (sign, text) in zip(paper.places, cells, strict=True):
+        shown.written[place.number] = unescape(text)
         if sign:
             shown.verdicts[place] = sign == "✓"
     return shown
@@ -116,6 +114,6 @@ def report_page(summary: str, missed: list[tuple], problems: list[tuple]) -> Mar
         el("h2", summary),
         data_table(["problem", "file or student", "why"], problems),
         el("h2", "What the class missed most"),
-        data_table(["question", "wrong answers", "first mistakes"], missed),
+        data_table(["question", "wrong answers"], missed),
     )
     return page("Homework report", el("main.lk", body))

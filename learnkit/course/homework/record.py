@@ -2,12 +2,12 @@
 
 import json
 import re
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, fields, is_dataclass
 from pathlib import Path
+from secrets import token_hex
 from types import UnionType
 from typing import Any, ClassVar, Self, get_args, get_origin
 
@@ -62,8 +62,8 @@ class Upload:
     homework: str  # the two codes
     sheet: str
     answers: dict[str, str]
-    saved: str = field(compare=False)
-    file: str = field(default="", compare=False)
+    saved: str = ""  # by the student's clock
+    file: str = ""
 
 
 @dataclass
@@ -80,14 +80,14 @@ class Record:
     @classmethod
     def open(cls, folder: Path) -> Self:
         if not (path := cls.path(folder)).exists():
-            raise ValueError(f"{str(folder)!r} has no {path.name}. Put it back, or check the name.")
+            raise ValueError(f"{folder} has no {path.name}. Put it back, or check the name.")
         try:
             data = json.loads(path.read_bytes())
             if data["version"] <= cls.VERSION:
                 return from_json(cls, data)
         except UNREADABLE:
-            raise ValueError(f"{str(path)!r} is damaged. Put back your copy of it.") from None
-        raise ValueError(f"{str(path)!r} needs a newer learnkit.")
+            raise ValueError(f"{path} is damaged. Put back your copy of it.") from None
+        raise ValueError(f"{path} needs a newer learnkit.")
 
     def save(self, folder: Path) -> None:
         data = {"format": f"learnkit {self.NAME}", "version": self.VERSION, **asdict(self)}
@@ -109,10 +109,9 @@ class Homework(Record):
 
     def add(self, student: Student, paper: Paper) -> None:
         """Give a student a sheet. Its number keeps like names apart on any file system."""
-        name, id = ("-".join(re.findall(r"\w+", text)) for text in (student.name, student.id))
-        file = "-".join(filter(None, [f"{len(self.sheets) + 1:03}", name[:30], id[:30]]))
-        code = secrets.token_hex(8)
-        self.sheets.append(Assignment(**vars(student), file=file, code=code, paper=paper))
+        words = re.findall(r"\w+", f"{len(self.sheets) + 1:03} {student.name:.30} {student.id:.30}")
+        file = "-".join(words)
+        self.sheets.append(Assignment(**vars(student), file=file, code=token_hex(8), paper=paper))
 
 
 @dataclass
@@ -155,7 +154,7 @@ def held(folder: Path) -> Iterator[None]:
     try:
         lock.acquire(timeout=0)
     except Timeout:
-        raise ValueError(f"Another run is using {str(folder)!r}. Wait until it ends.") from None
+        raise ValueError(f"Another run is using {folder}. Wait until it ends.") from None
     try:
         yield
     finally:

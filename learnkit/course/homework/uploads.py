@@ -32,7 +32,7 @@ def find_uploads(answers: Path) -> Found:
     if answers.is_file():
         return _look(answers.name, answers, depth=0)
     if not answers.exists():
-        raise ValueError(f"There is no folder {str(answers)!r}. Give the one with the answers.")
+        raise ValueError(f"There is no folder {answers}. Give the one with the answers.")
     found = []
     for path in filter(Path.is_file, sorted(answers.rglob("*"))):  # which follows no folder's link
         found += _look(path.relative_to(answers).as_posix(), path, depth=1)

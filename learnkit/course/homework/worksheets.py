@@ -49,8 +49,8 @@ def worksheet(
     y: pd.Series | None = None,
     *,
     seed: int | str | None = None,
-    rows: int | None = None,
-    unknowns: int | None = None,
+    rows: int = 10,
+    unknowns: int = 2,
 ) -> Worksheet:
     """Make a worksheet: a small table, and a learner's steps on it as blanks to fill in.
 
@@ -77,19 +77,17 @@ def worksheet(
     >>> sheet, sheet.key
     (<Worksheet: A tree by hand, package rff>, <Key: A tree by hand, package rff>)
     """
-    if seed is None and (rows, unknowns) != (None, None):
-        raise ValueError("rows and unknowns are drawn at random, so they need a seed.")
+    if seed is None and (rows, unknowns) != (10, 2):
+        raise ValueError("rows and unknowns need a seed.")
     if isinstance(source, Trace):
         if X is not None or seed is not None:
             raise ValueError("A trace has its table already. Give it alone.")
         return Worksheet(set_out(checked(source)))
     if seed is not None:
-        X, y = seeded_table(
-            X, y, seed, 10 if rows is None else rows, 2 if unknowns is None else unknowns
-        )
+        X, y = seeded_table(X, y, seed, rows, unknowns)
     if X is None or y is None:
         raise ValueError("Give a trace, or a learner with X and y or with a seed.")
-    _fits(len(y), 24, "rows")  # before any long work
+    _fits(len(y), 24, "rows", " Give a seed to draw a few.")  # before any long work
     return Worksheet(set_out(checked(trace(source, X, y))), "" if seed is None else f"Sheet {seed}")
 
 
@@ -109,12 +107,9 @@ def checked(steps: Trace) -> Trace:
     return steps
 
 
-def _fits(size: int, most: int, what: str) -> None:
+def _fits(size: int, most: int, what: str, advice: str = "") -> None:
     if size > most:
-        raise ValueError(
-            f"Too large for paper: {size:,} {what}, of at most {most}. Give a smaller table, or "
-            "a seed to draw rows."
-        )
+        raise ValueError(f"Too large for paper: {size:,} {what}, of at most {most}.{advice}")
 
 
 @quietly()

@@ -1,10 +1,14 @@
 """What the tests of homework share: the commands, answer files and the gradebook."""
 
 import csv
+import errno
 import io
 import json
+import os
 import shutil
+from contextlib import contextmanager
 from pathlib import Path
+from unittest import mock
 
 from learnkit.cli import main
 from learnkit.course.homework.record import Homework
@@ -14,6 +18,14 @@ FIXTURES = Path(__file__).parent / "fixtures"
 
 def run(*words):
     return main(list(map(str, words)))
+
+
+@contextmanager
+def stopped_after(writes, kill=False):
+    """Let so many more files be written. Then the disk is full, or the run is interrupted."""
+    stop = KeyboardInterrupt() if kill else OSError(errno.ENOSPC, "No space left on device")
+    with mock.patch.object(os, "fsync", side_effect=[None] * writes + [stop]):
+        yield
 
 
 def copy_of(fixture, place):

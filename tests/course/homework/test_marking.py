@@ -1,6 +1,6 @@
 """Marking adds to a folder, and takes nothing away."""
 
-import errno
+import csv
 import io
 import os
 import random
@@ -10,7 +10,14 @@ from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
-from homework_folders import answers_to, copy_of, gradebook, run, save_as_a_spreadsheet
+from homework_folders import (
+    answers_to,
+    copy_of,
+    gradebook,
+    run,
+    save_as_a_spreadsheet,
+    stopped_after,
+)
 
 import learnkit as lk
 from learnkit.course.homework.record import Homework
@@ -139,6 +146,7 @@ def test_no_file_stops_the_marking(week, capsys):
             "marks.json": answers_to(week, 2, changes={"1.1": "\u0301" * 200_000}),
             "project.zip": zipped(dict.fromkeys(map(str, range(501)), "")),
             "bzip2.zip": zipped({"a.json": spare}, zipfile.ZIP_BZIP2),
+            "tries.zip": zipped({str(n): answers_to(week, 2, n) for n in range(21)}),
             "long.zip": zipped(dict.fromkeys(map(str, range(51)), " " * 1_000_000)),
         },
     }
@@ -154,6 +162,84 @@ def test_no_file_stops_the_marking(week, capsys):
             assert sorted(names) == sorted(wanted) or (n, kind, len(names)) == (1, "repeated", 1)
         assert column(folder, "percent") == ["100", "100", ""]
     assert not Path("ran").exists()
+
+
+def test_a_zip_with_no_answer_file_gets_one_line(week, capsys):
+    project = {f"{n}.py": "pass" if n % 2 else "" for n in range(400)}
+    Path("in/project.zip").write_bytes(zipped(project))
+    Path("large.zip").write_bytes(zipped(dict.fromkeys(map(str, range(30)), "{" * 200_000)))
+    for answers in "in", "large.zip":
+        assert run("mark", week, answers) == 0
+        assert capsys.readouterr().out.count(".zip") == 1
+
+
+def test_empty_blanks_make_no_file_differ(week):
+    spare = [p.number for p in Homework.open(week).sheets[0].paper.places if not p.blank.answer]
+    hand_in(week, 0)
+    hand_in(week, 0, changes=dict.fromkeys(spare, ""))
+    assert (column(week, "files")[0], column(week, "differing")[0]) == ("1", "")
+
+
+PLATFORMS = {
+    "Ann Lee_{}_assignsubmission_file/answers.json": [
+        ["Identifier", "Full name", "Email address", "Status", "Grade", "Last modified"],
+        ["Participant 71", "Ann Lee", "a@x.test", "No submission -  - ", "", "-"],
+        ["Participant 72", "Ann Lee", "b@x.test", "No submission -  - ", "", "-"],
+    ],
+    "leeann_LATE_{}_5521_answers-1.json": [
+        ["Student", "ID", "SIS User ID", "Section", "Week 1 (81)"],
+        ["    Points Possible", "", "", "", "100.00"],
+        ["Lee, Ann", "71", "000123456789012", "A, B", "7.50"],
+        ["Lee, Ann", "72", "000123456789013", "A", ""],
+    ],
+}
+
+
+@pytest.mark.parametrize("name", PLATFORMS, ids=["Moodle", "Canvas"])
+def test_marks_go_back_to_the_platform_beside_its_own_cells(week, name):
+    header, *_, first, second = PLATFORMS[name]
+    with Path("roster.csv").open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows(PLATFORMS[name])
+    assert run("homework", "roster.csv", week) == 0
+    Path("all.zip").write_bytes(zipped({name.format(72): answers_to(week, 4)}))
+    assert run("mark", week, "all.zip") == 0
+    rows = gradebook(week)[3:]
+    assert [[row[heading] for heading in header] for row in rows] == [
+        [cell.strip() for cell in cells] for cells in (first, second)
+    ]
+    assert [row["percent"] for row in rows] == ["", "100"]
+
+
+def test_rows_and_columns_may_be_moved_added_and_deleted(week):
+    hand_in(week, 0, 9)
+    hand_in(week, 1)
+    ann, _, bo = gradebook(week)
+    order = ["comment", "percent", "sheet", "ID", "Name"]
+    ann |= {"comment": "=B2*2", "percent": "90"}
+    rows = [{name: row.get(name, "") for name in order} for row in (bo, ann)]
+    save_as_a_spreadsheet(week, rows, ";", "utf-8-sig")
+    saved = (week / "gradebook.csv").read_bytes()
+    hand_in(week, 2)
+    assert list(gradebook(week)[0])[:5] == order
+    assert [list(row.values())[:5] for row in gradebook(week)] == [
+        ["", "100", "003-Bo-13", "13", "'=Bo"],
+        ["=B2*2", "90", "001-Ann-Lee-007", "007", "Ann Lee"],
+        ["", "100", "002-Jiří-李-12", "12", "Jiří 李"],
+    ]
+    assert list(map(wrong_answers, gradebook(week))) == [0, 9, 0]
+    assert saved in [file.read_bytes() for file in week.glob("earlier/*")]
+
+
+def test_a_typed_mark_stays_and_a_better_file_is_announced(week, capsys):
+    hand_in(week, 0, 30)
+    rows = gradebook(week)
+    rows[0]["percent"] = "60"
+    save_as_a_spreadsheet(week, rows)
+    hand_in(week, 0)
+    assert "Your '60' stays. The answers earn 100%." in capsys.readouterr().out
+    save_as_a_spreadsheet(week, gradebook(week)[1:])  # deleting the row gives it back to marking
+    assert run("mark", week, "in") == 0
+    assert column(week, "percent") == ["", "", "100"]
 
 
 def test_odd_names_links_and_pipes(week):
@@ -240,24 +326,11 @@ def test_format_2_opens_with_its_marks_and_edits(tmp_path):
     assert len(list(week.glob("feedback/*"))) == 2
 
 
-def fill_the_disk(patch, writes):
-    """Let so many more files be written."""
-    left, fsync = iter(range(writes)), os.fsync
-
-    def failing(file):
-        if next(left, None) is None:
-            raise OSError(errno.ENOSPC, "No space left on device")
-        fsync(file)
-
-    patch.setattr(os, "fsync", failing)
-
-
 @pytest.mark.parametrize("writes", range(5))
 def test_a_full_disk_is_reported_truly_and_the_next_run_finishes(week, writes, capsys):
     hand_in(week, 0, 9)
     Path("in/a").write_text(answers_to(week, 0, 5))
-    with pytest.MonkeyPatch.context() as patch:
-        fill_the_disk(patch, writes)
+    with stopped_after(writes):
         assert run("mark", week, "in") == 1
     said = capsys.readouterr()
     assert "No space" in said.err and "Nothing was changed" not in said.err
@@ -266,20 +339,24 @@ def test_a_full_disk_is_reported_truly_and_the_next_run_finishes(week, writes, c
     assert min((week / "feedback").iterdir()).read_text("utf-8").count("<del") == 1
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(6))
 def test_no_sequence_of_runs_and_edits_loses_a_mark_an_edit_or_a_student(week, seed):
     rng, roster = random.Random(seed), ROSTER.splitlines()
     fewest_wrong, typed = {}, {}  # by the sheet's position; and by that and the column
+    if seed % 3 == 0:  # a folder that was set and marked in format 1
+        shutil.rmtree(week)
+        copy_of("marked-1", Path())
+        roster = ["Name,ID,status", "Ann Lee,1,", "Jiří 李,2,", "Bo Kim,3,"]
+        fewest_wrong = dict(enumerate(map(wrong_answers, gradebook(week)[:2])))
 
     def position(row):
         return int(row["sheet"][:3]) - 1
 
     def late_file():
-        n, wrong = rng.randrange(len(Homework.open(week).sheets)), rng.randrange(4)
+        n, wrong = rng.randrange(len(roster) - 1), rng.choice([0, 1, 2, 3, 25])
         Path("late.json").write_text(answers_to(week, n, wrong))
-        with pytest.MonkeyPatch.context() as patch:
-            fill_the_disk(patch, rng.choice([1, 2, 3, 99, 99]))  # the record is the first file
-            run("mark", week, "late.json")
+        with stopped_after(rng.choice([1, 2, 3, 99, 99]), kill=rng.random() < 0.5):
+            run("mark", week, "late.json")  # the record is its first file
         fewest_wrong[n] = min(wrong, fewest_wrong.get(n, wrong))
 
     def wrong_folder():
@@ -288,28 +365,36 @@ def test_no_sequence_of_runs_and_edits_loses_a_mark_an_edit_or_a_student(week, s
 
     def homework():
         roster.append(f"Ann Lee,{100 + len(roster)},")
-        listed = [roster[0], *rng.sample(roster[1:-1], 2), roster[-1]]
+        listed = [roster[0], *rng.sample(roster[1:-1], rng.randrange(3)), roster[-1]]
         Path("roster.csv").write_text("\n".join(listed), "utf-8")
         assert run("homework", "roster.csv", week) == 0
 
     def edit():
         rows = gradebook(week)
         rng.shuffle(rows)
-        row, name = rows[0], rng.choice(["percent", "status", "comment", "Name"])
-        value = rng.choice(["", "0", "98", "100", "missing", "+2 für Fleiß"])
+        row, name = rows[0], rng.choice(["percent", "status", "comment", "name"])
+        value = rng.choice(["", "0", "98", "100", "87,5", "missing", "+2 für Fleiß"])
         # Typing what stands there is no edit, and typing marking's own value gives the cell back.
         if (position(row), name) not in typed and row.get(name, "") != value:
             row[name] = typed[position(row), name] = value
-        encoding = rng.choice(["utf-8", "utf-16", "cp1252"])
+        if rng.random() < 0.3 and all(n != position(rows[-1]) for n, _ in typed):
+            del rows[-1]
+        names = [n for n in row if n not in rng.sample(["right", "file", "id", "differing"], 1)]
+        rng.shuffle(names)
+        encoding = rng.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+        rows = [{name: row.get(name, "") for name in names} for row in rows]
         save_as_a_spreadsheet(week, rows, rng.choice(",;\t"), encoding)
 
     assert run("mark", week, "in") == 0
-    for action in rng.choices([late_file, edit, wrong_folder, homework], [5, 5, 2, 1], k=20):
+    for action in rng.choices([late_file, edit, wrong_folder, homework], [5, 5, 2, 1], k=14):
         action()
         assert run("mark", week, "in") == 0
         rows = {position(row): row for row in gradebook(week)}
         assert len(rows) == len(gradebook(week)) == len(roster) - 1
-        assert [rows[n]["ID"] for n in sorted(rows)] == [s.split(",")[1] for s in roster[1:]]
+        assert [rows[n]["id"] for n in sorted(rows)] == [s.split(",")[1] for s in roster[1:]]
         assert {n: wrong_answers(row) for n, row in rows.items() if row["right"]} == fewest_wrong
         assert {(n, name): rows[n][name] for n, name in typed} == typed
+        for n in fewest_wrong.keys() - {n for n, name in typed if name == "percent"}:
+            share = int(rows[n]["right"]) / int(rows[n]["out of"])
+            assert int(rows[n]["percent"]) == pytest.approx(100 * share, abs=0.5)
         assert len(list(week.glob("feedback/*"))) == len(fewest_wrong)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
-from homework_folders import copy_of, gradebook, run
+from homework_folders import copy_of, gradebook, run, stopped_after
 from sheet_solver import handwriting, solve
 
 import learnkit as lk
@@ -91,7 +91,7 @@ def test_the_columns_are_named_and_namesakes_get_their_ids(tmp_path, capsys):
 
 
 def dealt(learner, data, students, rows):
-    dealer = dealing.Dealer(learner, *(lk.load(data) if data else ()))
+    dealer = dealing.Dealer(learner, *(lk.load(data) if data else (None, None)), 3, 2)
     homework = Homework({}, "", dealer.standard(rows), [])
     dealer.deal(homework, [Student("A", "")] * students)
     return [sheet.paper for sheet in homework.sheets]
@@ -131,16 +131,42 @@ def test_sheets_differ_take_like_work_and_use_their_routine(learner, data, uses_
 def test_dealing_ends_even_if_like_sheets_are_rare(monkeypatch):
     monkeypatch.setattr(dealing, "PATIENCE", 15)
     homework = Homework({}, "", Work(rows=8, searches=6, answers=90, minutes=300), [])
-    dealer = dealing.Dealer(lk.DecisionTree(), *lk.load("credit-approval"))
+    dealer = dealing.Dealer(lk.DecisionTree(), *lk.load("credit-approval"), 3, 2)
     with pytest.warns(lk.DataWarning, match="differ more"):
         dealer.deal(homework, [Student("A", "")] * 2)
     assert len(homework.sheets) == 2
 
 
-def test_tree_homework_is_unpruned(week):
+@pytest.mark.slow
+def test_tree_homework_finishes_on_a_table_with_few_unknowns(week):
+    Path("twelve.csv").write_text("name" + "".join(f"\nPupil {n}" for n in range(12)))
+    options = "--learner", "tree", "--table", "credit-approval", "--rows", 6
+    assert run("homework", "twelve.csv", "trees", *options) == 0
+    pages = [page.read_text("utf-8") for page in sheets(Path("trees"))]
+    assert len(pages) == 12 and all("known weight of at least 1." in page for page in pages)
+
+
+def test_no_sheet_shows_the_people_in_a_table(week):
+    X, y = lk.load("house-votes")
+    table = X.iloc[:, :2].assign(person=[f"Secret{n}x" for n in X.index]).join(y)
+    table.to_csv("people.csv", index=False)
     Path("one.csv").write_text("name\nAda")
-    assert run("homework", "one.csv", "trees", "--learner", "tree", "--rows", 8) == 0
-    assert "known weight of at least 1." in sheets(Path("trees"))[0].read_text("utf-8")
+    assert run("homework", "one.csv", "votes", "--table", "people.csv", "--rows", 6) == 0
+    [sheet] = Homework.open(Path("votes")).sheets
+    assert sheet.paper.examples.header[1:] == [*X.columns[:2], y.name]
+
+
+@pytest.mark.parametrize("kill", [False, True])
+def test_a_run_that_stops_between_writes_is_finished_by_the_next(week, kill):
+    Path("more.csv").write_text("\n".join(["name", *NAMES, "Ada"]), "utf-8")
+    for writes in range(3):  # the record, then the new sheet, then its key
+        with stopped_after(writes, kill):
+            assert run("homework", "more.csv", week) != 0
+        assert len(Homework.open(week).sheets) == len(NAMES) + bool(writes)
+    code = Homework.open(week).sheets[-1].code
+    assert run("homework", "more.csv", week) == 0
+    assert code in sheets(week)[-1].read_text("utf-8")
+    assert len(sheets(week)) == len(list(week.glob("keys/*"))) == len(NAMES) + 1
 
 
 @pytest.mark.parametrize(

@@ -109,7 +109,11 @@ def draw(paper: Paper, write: Callable[[Place], str], *marks: object) -> Markup:
     def task(n: int, part: Part) -> Markup:
         return el("div", el("h2", f"{n}. {part.title}"), text(part.task), map(table, part.grids))
 
-    head = el("div.lk-sheet-head", el("h1.lk-title", paper.title), (el("span", m) for m in marks))
+    head = el(
+        "div.lk-sheet-head.lk-heading",
+        el("h1.lk-title", paper.title),
+        (el("span", m) for m in marks),
+    )
     data = el("div.lk-sheet-data", table(paper.examples), text(paper.legend))
     body = el("div.lk-sheet-body", data, el("div", map(task, count(1), paper.parts)))
     return el("div.lk-sheet", el("div", head), body)

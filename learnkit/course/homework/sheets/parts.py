@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from learnkit.core.arithmetic import TOLERANCE, amount, exact, fixed
+from learnkit.core.arithmetic import amount, exact, fixed
 from learnkit.core.explanation import Explanation
 from learnkit.core.table import Table
 from learnkit.course.homework.sheets.paper import Blank, Grid, Part
@@ -96,29 +96,28 @@ def shares(of: Iterable[float], working: str = "", names: Iterable = ROW_NUMBERS
     >>> shares([1, 0, 0.25]).answer
     '1, 3 (0.25)'
     """
-    pairs = zip(map(written, names), of, strict=False)
-    texts = (f"{name} ({amount(s)})".removesuffix(" (1)") for name, s in pairs if s > TOLERANCE)
+    pairs = zip(map(written, names), map(amount, of), strict=False)
+    texts = (f"{name} ({share})".removesuffix(" (1)") for name, share in pairs if share != "0")
     return Blank(", ".join(texts) or NONE, "shares", working)
 
 
 def hidden_column(table: Table) -> int:
     """Which value the new case lacks: that of the column with the most unknowns."""
-    return (np.isnan(table.cells).sum(axis=0) * [a.testable for a in table.attributes]).argmax()
+    return np.isnan(table.cells).sum(axis=0).argmax()
 
 
 def new_case(table: Table, with_unknown: bool = True) -> pd.Series:
     """A case that mixes the values of several rows. It owes nothing to the classes."""
-    case = {}
-    for a, (name, column) in enumerate(table.X.items()):
-        known = column.dropna().tolist()
-        hidden = with_unknown and a == hidden_column(table)
-        case[name] = known[3 * a % len(known)] if known and not hidden else np.nan
-    return pd.Series(case, dtype=object)
+    case = pd.Series(np.nan, table.X.columns, object)
+    for a, (_, column) in enumerate(table.X.items()):
+        if (known := column.dropna().tolist()) and not (with_unknown and a == hidden_column(table)):
+            case.iloc[a] = known[3 * a % len(known)]
+    return case
 
 
 def classify(why: Explanation, how: str) -> Part:
     """The last task of a single learner."""
-    values = "; ".join(f"{name} = {written(value)}" for name, value in why.row.items())
+    values = "; ".join(f"{name} = {written(value)}" for name, value in why.row.fillna("?").items())
     working = "\n".join(map(str, why.reasons))
     questions = {
         "Notes": Blank(working, "notes"),
@@ -130,6 +129,4 @@ def classify(why: Explanation, how: str) -> Part:
 
 def written(value: object) -> str:
     """A value of the user's table."""
-    if pd.isna(value):
-        return "?"
     return exact(value) if isinstance(value, float) else str(value)

@@ -1,8 +1,7 @@
 """A small table for each seed. A released seed keeps its table, so never reorder the draws."""
 
-from collections import defaultdict
 from hashlib import sha256
-from itertools import count, product
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -56,6 +55,6 @@ def _seedlings(rows: int, random: np.random.Generator) -> Examples:
 
 def _draw(labels: np.ndarray, rows: int, random: np.random.Generator) -> np.ndarray:
     """Positions of rows, as evenly from each class as the table allows."""
-    shuffled, turns = random.permutation(len(labels)), defaultdict[object, count](count)
-    turn = [next(turns[label]) for label in labels[shuffled].tolist()]
+    shuffled = random.permutation(len(labels))
+    turn = pd.Series(shuffled).groupby(labels[shuffled], sort=False).cumcount()
     return random.permutation(shuffled[np.argsort(turn, kind="stable")[:rows]])
