@@ -11,8 +11,7 @@ from learnkit.cli.flags import about
 from learnkit.cli.terminal import say
 
 EXAMPLES = """examples:
-  learnkit homework roster.csv week1 --routine fraction
-  learnkit homework roster.csv week2 --learner tree --table contact-lenses
+  learnkit homework roster.csv week1 --learner tree --table contact-lenses
   learnkit homework longer.csv week1    add sheets for new students
 """
 BY_HAND = 2  # the star size and the number of folds: the usual defaults take too long
@@ -70,7 +69,7 @@ def run(arguments: Namespace) -> None:
             new = roster.newcomers(students, homework.sheets)
         say(
             f"Took the names from {listed(homework.name_columns)}, and the ids from "
-            f"{repr(homework.id_column) if homework.id_column else 'no column'}: {students[0]}, ..."
+            f"{repr(homework.id_column) if homework.id_column else 'no column'}."
         )
         kept, settings = len(homework.sheets), Namespace(**vars(arguments) | homework.options)
         if new:

@@ -34,6 +34,4 @@ def run(arguments: Namespace) -> None:
         marked = marking.Marking(folder, homework, found, book)
         marked.save()
     say(*map(": ".join, marked.problems), marked.summary())
-    for question, wrong in marked.most_missed()[:3]:
-        say(f"Often missed: {question} ({wrong})")
     say(f"Wrote gradebook.csv, report.html and feedback/ in {folder}.")

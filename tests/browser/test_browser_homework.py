@@ -135,8 +135,10 @@ def test_on_a_phone_every_blank_can_be_seen_and_every_right_answer_read(offline_
         boxes = page.locator("textarea").evaluate_all(
             "all => all.map(t => t.getBoundingClientRect())"
         )
-        assert all(0 <= box["left"] < box["right"] - 30 < 330 for box in boxes), sheet.file
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
+        width = page.evaluate("document.documentElement.clientWidth")
+        assert all(box["left"] >= 0 and box["width"] > 30 for box in boxes), sheet.file
+        assert max(box["right"] for box in boxes) <= width <= 360
+        assert page.evaluate("document.documentElement.scrollWidth") == width
 
 
 def widest_table():

@@ -103,7 +103,7 @@ def _columns(path: Path, encoding: str | None, given: list[str]) -> Columns:
     if not rows:
         raise ValueError("The file is empty.")
     if rows[0][1:]:
-        rows = [row for _, row in below_titles(list(enumerate(rows, 1)))]
+        rows = rows[-len(below_titles([(n, [*row]) for n, row in enumerate(rows, 1)])) :]
     elif top := [r for r, [text] in enumerate(rows[:5]) if TITLE.search(text) or text in given]:
         rows = rows[top[-1] :]
     else:

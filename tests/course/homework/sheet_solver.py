@@ -561,7 +561,7 @@ def solve_combiner(page):
     answers = [rows_of([case for case in page.cases if case not in first]), rows_of(first), n]
     texts = {th.text: [] for th in page.parts["The meta-database"].table.select("th")[2:-1]}
     for _, names, text in page.grids("The base classifiers")[0]:
-        for name in names.split(", "):
+        for name in names.splitlines():
             texts[name].append(text)
     objects = []
     for fold, row, *decisions, label in page.grids("The meta-database")[0]:

@@ -84,7 +84,7 @@ def _classifiers(printed: list[Examined]) -> Part:
         for way in _how(step.classifier).splitlines():
             users[way].add(step.name)
     task = "\n".join(f"Under {', '.join(sorted(names))}: {way}" for way, names in users.items())
-    rows = ([fold, ", ".join(names), text] for (fold, text), names in learners.items())
+    rows = ([fold, "\n".join(names), text] for (fold, text), names in learners.items())
     return tabulate("The base classifiers", task, ["fold", "learners", "classifier"], rows)
 
 

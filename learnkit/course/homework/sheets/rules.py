@@ -61,7 +61,7 @@ def _unknown_cells(prepared: Prepared, task: str) -> Part:
                 cell: Blank | str = holes.outcome(hole) or examples.treatment.left_unknown
             elif holes.spread:
                 spreads, spread_of = holes.spread
-                cell = shares(spreads[spread_of[hole]], why, F.values)
+                heading, cell = "its pieces", shares(spreads[spread_of[hole]], why, F.values)
             elif holes.filling is not None:
                 cell = word(attribute.text(holes.filling[hole]), why)
             elif routine.tests_unknown:
@@ -86,7 +86,7 @@ def _first_level(model: CN4, level: BeamLevel) -> Part:
         task += "\nA complex's class is the most common one that it covers."
     else:
         task += f"\nThe first rule is for class {model.classes_[target]}."
-    task += f" Count what each complex covers. {evaluation.formula} With no cover, there is none."
+    task += f" {evaluation.formula} A complex that covers nothing has no score."
     rows = []
     for path in [(), *paths]:
         counts = examples.counts(examples.cover(path))
