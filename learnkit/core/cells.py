@@ -76,10 +76,9 @@ def is_number(cell: Cell) -> bool:
     return number(cell, *MARKS) is not None
 
 
-def possible_marks(cells: Iterable[Cell]) -> list[str]:
+def possible_marks(cells: Collection[Cell]) -> list[str]:
     """The decimal marks under which every one of the cells is a number."""
-    marked = list(_not_digits(cells))
-    return [mark for mark in MARKS if all(number(cell, mark) is not None for cell in marked)]
+    return [mark for mark in MARKS if None not in (number(c, mark) for c in _not_digits(cells))]
 
 
 def spellings(symbol: object) -> list[Cell]:

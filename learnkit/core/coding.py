@@ -4,9 +4,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
-from decimal import Decimal
 from itertools import count, filterfalse, repeat
-from numbers import Real
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -59,7 +58,7 @@ def code_table(X: Any, y: Any, sample_weight: Any = None) -> Table:
         if meant is not column:
             understood = understood.copy(deep=False)
             understood.isetitem(a, meant.array)
-        attributes.append(as_written(attribute, X.attrs.get("reading"), coded))
+        attributes.append(as_written(attribute, X.attrs.get("reading", {}), coded))
         columns.append(coded)
     target = getattr(y, "name", None)
     about = class_of_row, weights, understood, "class" if target is None else target
@@ -99,10 +98,8 @@ def written_like(column: pd.Series, attribute: Attribute) -> pd.Series:
     return column
 
 
-def as_written(attribute: Attribute, reading: dict[str, Any] | None, coded: Any = ()) -> Attribute:
+def as_written(attribute: Attribute, reading: dict[str, Any], coded: Any = ()) -> Attribute:
     """An attribute with the options of `read`. A code that its training cells hold is a value."""
-    if not reading:
-        return attribute
     numbers = () if attribute.values else coded
     unknown = [code for code in reading.get("unknown", ()) if number(code, *MARKS) not in numbers]
     return replace(attribute, unknown=tuple(unknown), decimal=reading.get("decimal", "."))
@@ -116,10 +113,10 @@ def as_frame(X: Any) -> pd.DataFrame:
         kind = object if isinstance(X, list) else None  # a list may mix numbers and text
         return pd.DataFrame(check_array(X, dtype=kind, ensure_all_finite=False)).add_prefix("x")
     if 0 in X.shape:
-        raise ValueError(f"X has no {'columns' if len(X) else 'rows'}. Give it at least one.")
+        raise ValueError(f"X has no {'columns' if len(X) else 'rows'}.")
     if X.columns.has_duplicates:
         name = X.columns[X.columns.duplicated()][0]
-        raise ValueError(f"X has a duplicate column name, {name!r}. Rename or drop one of them.")
+        raise ValueError(f"X has a duplicate column name, {name!r}. Rename one.")
     return X
 
 
@@ -145,10 +142,10 @@ def check_alignment(X: Any, **columns: Any) -> None:
 def select_columns(X: Any, names: list[Hashable], by_name: bool, owner: str) -> pd.DataFrame:
     """The training columns of X: found by name if both have names, else by position."""
     cases = as_frame(X)
-    if list(cases.columns) == names:
+    if list(cases) == names:
         return cases
     if by_name and has_names(X):
-        if lacking := [name for name in names if name not in cases.columns]:
+        if lacking := [name for name in names if name not in cases]:
             raise ValueError(
                 f"X lacks the training columns {listed(lacking, 40)}. Add them, even if all NaN."
             )
@@ -158,7 +155,7 @@ def select_columns(X: Any, names: list[Hashable], by_name: bool, owner: str) -> 
             f"X has {cases.shape[1]} features, but {owner} is expecting "
             f"{len(names)} features as input."
         )
-    return cases.set_axis(names, axis="columns")
+    return cases.set_axis(names, axis=1)
 
 
 def as_labels(y: Any, rows: int) -> NDArray[Any]:
@@ -169,13 +166,10 @@ def as_labels(y: Any, rows: int) -> NDArray[Any]:
         kind = object if isinstance(y, list) else None
         y = pd.Series(column_or_1d(np.asarray(y, kind), warn=True))
     if len(y) != rows:
-        raise ValueError(f"X has {rows} rows but y has {len(y)} labels. Give one label a row.")
+        raise ValueError(f"X has {rows} rows but y has {len(y)} labels.")
     labels = (y.infer_objects() if y.dtype == object else y).to_numpy()
     if unknown := pd.isna(labels).sum():
-        raise ValueError(
-            f"y has unknown labels (NaN) in {unknown} of its {rows} rows. "
-            "Drop those rows: X[y.notna()], y[y.notna()]."
-        )
+        raise ValueError(f"y has unknown labels (NaN) in {unknown} of its {rows} rows. Drop them.")
     return labels
 
 
@@ -198,22 +192,16 @@ def as_weights(sample_weight: Any, rows: int) -> Floats:
 
 
 def _code_labels(labels: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
-    if labels.dtype.kind == "f" and not (np.isfinite(labels) & (labels == labels.round())).all():
-        raise ValueError(
-            "Unknown label type: y is continuous, and these learners predict classes. "
-            "Cut it into bands with pd.cut, or choose another target."
-        )
+    if labels.dtype.kind == "f" and (np.isinf(labels) | (labels != labels.round())).any():
+        raise ValueError("Unknown label type: y is continuous. Cut it into classes with pd.cut.")
     codes, found = pd.factorize(labels)
     if len(found) > limits.MAX_CLASSES:
-        raise ValueError(
-            f"y has {len(found):,} classes, past the limit of {limits.MAX_CLASSES}. "
-            "Choose another target."
-        )
+        raise ValueError(f"y has {len(found):,} classes, past the limit of {limits.MAX_CLASSES}.")
     try:
         classes, rank = np.unique(found, return_inverse=True)
     except TypeError:
         raise TypeError("y mixes labels of several types. Use y.astype(str).") from None
-    if labels.dtype == object and "?" in classes.tolist():
+    if "?" in classes.tolist():
         warn("y holds the text '?', which counts as a class. If it means unknown, drop those rows.")
     return classes, rank[codes]
 
@@ -278,10 +266,9 @@ def _symbols(column: pd.Series) -> tuple[list[Any], list[Any]]:
     symbols = np.asarray(column.values.astype(object)).tolist()
     try:
         distinct = dict.fromkeys(symbols)  # not a set, whose order differs from run to run
-    except TypeError as error:
+    except TypeError as error:  # scikit-learn's checks ask for these words
         raise TypeError(
-            f"Column {column.name!r}: each cell of the argument must be a string, a boolean or "
-            f"a number ({error})."
+            f"Column {column.name!r}: each argument must be a string or a number ({error})."
         ) from None
     return symbols, list(filterfalse(pd.isna, distinct))
 
@@ -303,8 +290,8 @@ def _numbers(column: pd.Series, attribute: Attribute) -> Floats:
     return numbers
 
 
-def _number(cell: object, attribute: Attribute) -> float:
-    if isinstance(cell, Real | Decimal):
+def _number(cell: Any, attribute: Attribute) -> float:
+    if isinstance(cell, Number):
         return float(cell)
     if (amount := number(tidy(str(cell)), attribute.decimal, *MARKS)) is not None:
         return amount

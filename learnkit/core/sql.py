@@ -116,7 +116,7 @@ def _test(values: tuple[Any, ...], operator: str, value: Any) -> str:
         return "IS NULL" if operator == "is unknown" else "IS NOT NULL"
     if values and operator in ("<=", ">"):
         lower = ", ".join(map(_text, values[: values.index(value) + 1]))
-        return f"IN ({lower})" if operator == "<=" else f"NOT IN ({lower})"
+        return f"{'IN' if operator == '<=' else 'NOT IN'} ({lower})"
     return f"{operator} {_text(value) if values else _double(value)}"
 
 
@@ -170,21 +170,21 @@ def _alias(attribute: Attribute) -> str:
 
 
 def _name(name: object) -> str:
-    return '"' + str(name).replace('"', '""') + '"'
+    return _text(name, '"')
 
 
-def _text(value: object) -> str:
-    return "'" + str(value).replace("'", "''") + "'"
+def _text(value: object, quote: str = "'") -> str:
+    return quote + str(value).replace(quote, quote * 2) + quote
 
 
 def _double(number: float) -> str:
     """With no exponent, DuckDB would take it for a DECIMAL, which rounds and overflows."""
-    return exact(number) if "e" in exact(number) else f"{exact(number)}e0"
+    return text if "e" in (text := exact(number)) else f"{text}e0"
 
 
 def _literal(label: object) -> str:
     if isinstance(label, bool):
-        return "(1 = 1)" if label else "(1 = 0)"  # to SQLite, TRUE may be the name of a column
+        return f"(1 = {label:d})"  # to SQLite, TRUE may be the name of a column
     return str(label) if isinstance(label, int | float) else _text(label)
 
 

@@ -22,11 +22,21 @@ from learnkit.rules.holes import Frequencies
 from learnkit.rules.model.fitted import RuleModel
 from learnkit.rules.rule import Rule, Selector
 from learnkit.trees import DecisionTree
-from learnkit.trees.model.nodes import Node, Question, Tree
+from learnkit.trees.model.nodes import ROOT, Node, Question, Tree
 from learnkit.trees.packages import as_package
 
 Data = dict[str, Any]
-SHARED = ("target", "classes", "class_weight", "profile", "calibration")  # each ends in _
+# What is kept as it is, if the model has it. There, each name ends in _.
+SIMPLE = (
+    "target",
+    "classes",
+    "class_weight",
+    "profile",
+    "calibration",
+    "ordered",
+    "dropped_weight",
+    "folds",
+)
 
 
 def describe(model: Any, attributes: list[Attribute] | None = None) -> Data:
@@ -34,7 +44,7 @@ def describe(model: Any, attributes: list[Attribute] | None = None) -> Data:
     pieces = []
     if attributes is None:
         attributes, pieces = privacy.attributes_to_keep(model), model._pieces_to_keep()
-    data = {key: getattr(model, f"{key}_") for key in SHARED} | {
+    data = {key: vars(model)[f"{key}_"] for key in SIMPLE if f"{key}_" in vars(model)} | {
         "unfitted": model,
         "columns": list(map(astuple, attributes)),
         "by_name": model._by_name,
@@ -52,9 +62,8 @@ def describe(model: Any, attributes: list[Attribute] | None = None) -> Data:
 def rebuild(data: Data) -> Any:
     """The reverse of `describe`, for a file of any format."""
     model = restored(data["unfitted"])
-    model.reading_ = restored(data["reading"])
-    for key in SHARED:
-        setattr(model, f"{key}_", restored(data.get(key)))
+    for key in data.keys() & {*SIMPLE, "reading"}:
+        setattr(model, f"{key}_", restored(data[key]))
     attributes = [
         Attribute(n, numeric, tuple(v), *more) for n, numeric, v, *more in restored(data["columns"])
     ]
@@ -76,10 +85,8 @@ def _describe_rules(model: RuleModel, pieces: list[Pieces]) -> Data:
     treatment = model.treatment_
     return {
         "routine": plain(treatment.routine),
-        "ordered": model.ordered_,
         "min_piece": plain(treatment.min_piece),
         "seed": treatment.seed,
-        "dropped_weight": model.dropped_weight_,
         "class_counts": treatment.class_counts.tolist(),
         "frequencies": plain(list(privacy.frequencies_to_keep(model, pieces))),
         "rules": [
@@ -113,23 +120,23 @@ def _rebuild_rules(model: RuleModel, data: Data) -> None:
         )
         for rule in data["rules"]
     ]
-    model.ordered_, model.dropped_weight_ = data["ordered"], data["dropped_weight"]
 
 
 def _describe_tree(model: DecisionTree, attributes: list[Attribute]) -> Data:
     nodes, fills = [], model.package_.endswith("c")
     for number, node in model.nodes_.stored.items():
-        nodes.append({"number": number, "counts": node.counts.tolist()})
-        if not node.counts.any():
-            nodes[-1]["parent_counts"] = node.parent_counts.tolist()
+        each = {"number": number, "counts": node.counts.tolist()}
+        if not node.weight:
+            each["parent_counts"] = node.parent_counts.tolist()
         if test := node.test:
-            nodes[-1] |= {
+            each |= {
                 "column": int(test.column),
                 "threshold": plain(test.threshold),
                 "branches": [node.branches.start, node.branches.stop],
-                "known": plain(dict(node.known)),
+                "known": plain(node.known),
                 "common": plain(node.common if fills or test.attribute.values else np.nan),
             }
+        nodes.append(each)
     shapiro = [
         describe(tree, [a for a in attributes if a.name != tree.target_])
         for tree in privacy.shapiro_trees(model)
@@ -138,20 +145,17 @@ def _describe_tree(model: DecisionTree, attributes: list[Attribute]) -> Data:
 
 
 def _rebuild_tree(model: DecisionTree, data: Data) -> None:
-    nodes = {}
+    nodes, reached = {}, {ROOT}
     for each in data["nodes"]:
         node = Node(np.array(each["counts"]), np.array(each.get("parent_counts", each["counts"])))
         if "column" in each:
             column, branches = each["column"], range(*each["branches"])
             test = Question(column, model.attributes_[column], restored(each["threshold"]))
-            if branches.start <= each["number"] or len(branches) - test.n_outcomes not in (0, 1):
-                raise ValueError("A node's branches do not fit it.")
-            known, common = restored(each["known"]), restored(each["common"])
-            node = node._replace(test=test, branches=branches, known=known, common=common)
+            if len(branches) - test.n_outcomes not in (0, 1) or not reached.isdisjoint(branches):
+                raise ValueError("The nodes do not make a tree.")
+            reached.update(branches)
+            node = Node(*node[:2], test, branches, *restored([each["known"], each["common"]]))
         nodes[each["number"]] = node
-    children = [child for node in nodes.values() for child in node.branches]
-    if len(set(children)) < len(children):
-        raise ValueError("A node has two parents.")
     model.nodes_, model.n_grown_ = Tree(nodes), data["grown"]
     model.letters_ = as_package(data["package"])
     model.attribute_trees_ = {tree.target_: tree for tree in map(rebuild, data["shapiro"])}
@@ -162,7 +166,6 @@ def _describe_levels(model: MetaCombiner) -> Data:
     objects = model.meta_table_.sort_values(list(model.meta_table_))
     data = {
         "base": [[name, describe(classifier)] for name, classifier in model.base_.items()],
-        "folds": model.folds_,
         "accuracy": model.accuracy_.tolist(),
         "meta_table": [[plain(name), c.cat.codes.tolist()] for name, c in objects.items()],
     }
@@ -173,7 +176,7 @@ def _describe_levels(model: MetaCombiner) -> Data:
 
 
 def _rebuild_levels(model: MetaCombiner, data: Data) -> None:
-    model.base_, model.folds_ = {name: rebuild(base) for name, base in data["base"]}, data["folds"]
+    model.base_ = {name: rebuild(base) for name, base in data["base"]}
     model.accuracy_ = pd.Series(data["accuracy"], list(model.base_), name="accuracy")
     model.meta_table_ = meta_objects(dict(restored(data["meta_table"])), model.classes_, None)
     if "meta" in data:

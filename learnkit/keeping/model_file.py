@@ -10,8 +10,8 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from learnkit.assessing import Assessment
-from learnkit.core import limits
-from learnkit.core.messages import quietly, warn
+from learnkit.core.limits import MAX_FILE_BYTES
+from learnkit.core.messages import warn
 from learnkit.core.writing import write_whole
 from learnkit.keeping.fitted import describe, rebuild
 from learnkit.keeping.privacy import members, routine_of
@@ -54,16 +54,12 @@ def model_text(model: Any) -> str:
     body = describe(model)
     file = {"format": FORMAT, "version": VERSION, "checksum": _checksum(body), "model": body}
     text = json.dumps(file, allow_nan=False, separators=(",", ":")) + "\n"
-    if len(text) > limits.MAX_FILE_BYTES:
-        raise ValueError(
-            f"The model is past the limit of {limits.MAX_FILE_BYTES / 1e6:g} MB for a file. "
-            "Prune it, or use fewer base learners."
-        )
+    if len(text) > MAX_FILE_BYTES:
+        raise ValueError(f"The model is past the limit of {MAX_FILE_BYTES / 1e6:g} MB. Prune it.")
     if any(isinstance(routine_of(member), Neighbours) for member in members(model)):
         warn(
             "Routine Neighbours needs the training table, so the model file holds "
-            f"{model.profile_['rows']:,} whole rows. Share it only with those who may see them, "
-            "or use another routine.",
+            f"{model.profile_['rows']:,} whole rows. Share it only with those who may see them.",
             always=True,
         )
     return text
@@ -82,9 +78,7 @@ def load_model(path: str | PathLike[str] | bytes) -> Any:
     """
     data = content(path)
     name = repr(str(path)) if isinstance(path, str | PathLike) else "The file"
-    damaged = ValueError(
-        f"{name} is damaged, or was changed after it was saved. Use another copy, or save it again."
-    )
+    damaged = ValueError(f"{name} is damaged, or was changed after it was saved. Use another copy.")
     try:
         file = json.loads(data)
     except (ValueError, RecursionError):
@@ -99,14 +93,13 @@ def load_model(path: str | PathLike[str] | bytes) -> Any:
             "Upgrade learnkit."
         )
     try:
-        if version in (1, 2) and file["checksum"] == _checksum(file["model"]):
-            model = rebuild(file["model"])
-            with quietly():  # so that parts which do not fit together fail here, and not in use
-                model.predict(model._case([np.nan] * model.n_features_in_))
-            return model
+        if version not in (1, 2) or file["checksum"] != _checksum(file["model"]):
+            raise damaged
+        model = rebuild(file["model"])
+        model._classify(model._case([np.nan] * model.n_features_in_))  # to fail here, not in use
     except Exception as error:  # whatever does not fit together, the advice is the same
         raise damaged from error
-    raise damaged
+    return model
 
 
 def _checksum(body: Any) -> str:

@@ -39,10 +39,10 @@ def tested(model: Learner) -> set[Hashable]:
 
 def shapiro_trees(model: Learner) -> list[DecisionTree]:
     """Those that classifying may ask."""
-    if not (isinstance(model, DecisionTree) and model.letters_.classifying.asks_shapiro):
+    if not (isinstance(model, DecisionTree) and model.package_.endswith("s")):
         return []
     names = tested(model)
-    return [tree for name, tree in model.attribute_trees_.items() if name in names]
+    return [tree for tree in model.attribute_trees_.values() if tree.target_ in names]
 
 
 def attributes_to_keep(model: Learner) -> list[Attribute]:

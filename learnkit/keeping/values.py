@@ -12,6 +12,8 @@ from learnkit.trees import DecisionTree
 from learnkit.trees.packages import LETTERS, as_package
 
 LEARNERS = {kind.__name__: kind for kind in (CN4, RuleList, DecisionTree, MetaCombiner)}
+# A user may add to ROUTINES.
+OUR_ROUTINES = {kind: n for n, kind in ROUTINES.items() if kind.__module__ == Routine.__module__}
 
 
 def plain(value: Any) -> Any:
@@ -19,33 +21,36 @@ def plain(value: Any) -> Any:
     match value.item() if isinstance(value, np.generic) else value:
         case float() as number if not np.isfinite(number):
             return {"float": str(number)}
-        case None | bool() | int() | float() | str() as scalar:
+        case None | int() | float() | str() as scalar:
             return scalar
         case list():
-            return [plain(item) for item in value]
+            return list(map(plain, value))
         case tuple():
             return {"tuple": plain(list(value))}
         case dict():
-            return {"dict": [[plain(key), plain(item)] for key, item in value.items()]}
+            return {"dict": [plain(list(pair)) for pair in value.items()]}
         case np.ndarray():
             kind = {"b": "bool", "i": "int", "u": "int", "f": "float", "U": "str"}
             return {"array": [kind.get(value.dtype.kind, "object"), plain(value.tolist())]}
         case pd.Interval():
             return {"interval": plain([value.left, value.right, value.closed])}
-        case Routine() | type() if _routine_name(value):
-            state = vars(value) if isinstance(value, Routine) else vars(value())
-            return {"routine": [_routine_name(value), plain(state)]}
-    return {"learner": [name_of(value), plain(_parameters(value))]}
+        case Routine() if type(value) in OUR_ROUTINES:
+            return {"routine": [OUR_ROUTINES[type(value)], plain(vars(value))]}
+        case type() if value in OUR_ROUTINES:
+            return plain(value())
+    if type(value) not in LEARNERS.values():
+        raise _is_code(value)
+    return {"learner": [type(value).__name__, plain(_parameters(value))]}
 
 
 def restored(data: Any) -> Any:
     """The reverse of `plain`."""
     match data:
-        case None | bool() | int() | float() | str():
+        case None | int() | float() | str():
             return data
         case list():
-            return [restored(item) for item in data]
-        case {"float": "nan" | "inf" | "-inf" as text}:
+            return list(map(restored, data))
+        case {"float": text}:
             return float(text)
         case {"tuple": items}:
             return tuple(restored(items))
@@ -75,22 +80,13 @@ def check_savable(learner: Any) -> None:
         plain(base_learners(learner.base))
 
 
-def name_of(learner: Any) -> str:
-    """The name of one of our learners. Anything else is code, which a file does not hold."""
-    if type(learner) in LEARNERS.values():
-        return type(learner).__name__
-    steps = getattr(learner, "steps", None)  # a pipeline is known by its last step
-    name = getattr(learner, "__name__", type(steps[-1][1] if steps else learner).__name__)
-    raise ValueError(
-        f"{name} cannot be saved. A model file holds no code, so it takes only learnkit's own "
-        "learners, routines and letters, with text, numbers and booleans as values."
+def _is_code(thing: Any) -> ValueError:
+    if hasattr(thing, "steps"):  # a pipeline is known by its last step
+        thing = thing[-1]
+    return ValueError(
+        f"{getattr(thing, '__name__', type(thing).__name__)} cannot be saved. A model file holds "
+        "no code, and takes only learnkit's own learners, routines and letters."
     )
-
-
-def _routine_name(routine: Any) -> str | None:
-    kind = routine if isinstance(routine, type) else type(routine)
-    ours = kind.__module__ == Routine.__module__  # a user may add to ROUTINES
-    return next((name for name, listed in ROUTINES.items() if listed is kind and ours), None)
 
 
 def _parameters(learner: Any) -> dict[str, Any]:
@@ -99,7 +95,7 @@ def _parameters(learner: Any) -> dict[str, Any]:
         package = as_package(learner.package)
         for problem, letter in package._asdict().items():
             if type(letter) not in LETTERS[problem].values():
-                name_of(letter)
+                raise _is_code(letter)
         parameters["package"] = str(package)
     if isinstance(learner, RuleList) and not isinstance(learner.rules, str):
         parameters["rules"] = "\n".join(rule.text for rule in learner.rules)

@@ -1,7 +1,7 @@
 """From a file to X and y: first its cells as written (a Sheet), then what they mean."""
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
 from types import EllipsisType
 from typing import Any
 
@@ -17,7 +17,7 @@ Names = str | int | Iterable[str | int]
 
 
 def read(
-    source: str | os.PathLike[str] | bytes | memoryview,
+    source: str | PathLike[str] | bytes | memoryview,
     target: str | int | None = None,
     *,
     header: bool | EllipsisType = ...,
@@ -94,11 +94,8 @@ def read(
     >>> X["size"].min()
     'S'
     """
-    usual = options_of_training(like)
     return interpret(
-        open_sheet(
-            source, header=header, sheet=sheet, separator=separator, encoding=encoding, usual=usual
-        ),
+        open_sheet(source, header, sheet, separator, encoding, options_of_training(like)),
         target,
         unknown=unknown,
         symbolic=symbolic,

@@ -1,6 +1,6 @@
 """New cases, read as the training table was."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from contextlib import suppress
 from typing import Any
 
@@ -10,10 +10,10 @@ from learnkit.core.coding import as_frame, code_column, has_names, written_like
 from learnkit.core.messages import listed, quietly
 from learnkit.core.table import Attribute
 from learnkit.readers.reading import Reading
-from learnkit.readers.sheet import Sheet, find
+from learnkit.readers.sheet import Options, Sheet, find
 
 
-def options_of_training(like: object) -> Mapping[str, Any]:
+def options_of_training(like: object) -> Options:
     """The options with which a training table, or a model's, was read."""
     if isinstance(like, pd.DataFrame):
         return like.attrs.get("reading", {})
@@ -35,7 +35,7 @@ def cases_like(like: Any, reading: Reading) -> pd.DataFrame:
     return pd.DataFrame({a.name: _column(reading, names[a.name], a) for a in attributes})
 
 
-def _places(trained: list[Hashable], sheet: Sheet, usual: Mapping[str, Any]) -> dict[Hashable, str]:
+def _places(trained: list[Hashable], sheet: Sheet, usual: Options) -> dict[Hashable, str]:
     """The new file's name for each training column."""
     if sheet.headerless:  # its columns can only be in their training order
         every = (f"x{a}" for a in range(usual.get("columns", 0)))

@@ -3,10 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
@@ -32,10 +30,9 @@ class Column:
     """A column as its distinct known values, so that each of them is judged once."""
 
     def __init__(self, name: str, written: NDArray[Any], unknown: Collection[str]) -> None:
-        self.name = name
-        self._positions, found = pd.factorize(written)
-        self._found: list[Cell] = found.tolist()
-        known = [value for value in self._found if value not in unknown]
+        self.name, self.written = name, pd.Series(written, dtype=object, name=name)
+        # None is a cell that the format itself calls unknown.
+        known = [v for v in self.written.unique() if v is not None and v not in unknown]
         if amounts := {number(code, *MARKS) for code in unknown} - {None}:  # -999 is -999.0 too
             known = [v for v in known if amounts.isdisjoint(number(v, mark) for mark in MARKS)]
         self.failures = _matching(cells.FAILED_FORMULA, known)
@@ -44,6 +41,7 @@ class Column:
         self.solid = [value for value in self.values if value not in self.markers]
         # The decimal marks under which it is a column of numbers.
         self.marks = cells.possible_marks(self.solid) if self.solid or not self.values else []
+        self.marked = [v for v in self.solid if isinstance(v, str) and ("." in v or "," in v)]
         # Whether a workbook stores some of its cells as numbers with decimals.
         self.has_fractions = any(isinstance(value, float) and value % 1 for value in self.solid)
         # The values, such as 007 or 47E5, of which a number would lose some digits.
@@ -55,11 +53,6 @@ class Column:
         if self.marks and self.has_fractions:
             return "."
         return self.marks[0] if len(self.marks) == 1 else None
-
-    @cached_property
-    def marked(self) -> list[str]:
-        """The values that are written with a point or a comma."""
-        return [v for v in self.solid if isinstance(v, str) and ("." in v or "," in v)]
 
     @property
     def kind(self) -> str:
@@ -111,24 +104,17 @@ class Column:
         return [value for value in self.solid if number(value, mark) is None]
 
     def _are_most(self, some: Collection[Cell]) -> bool:
-        """Whether some values fill half of the known cells, or are two thirds of the values."""
+        """Whether some values are two thirds of the values, or fill half of the known cells."""
         return bool(some) and (
-            3 * len(some) >= 2 * len(self.solid) or 2 * self._count(some) >= self._count(self.solid)
+            3 * len(some) >= 2 * len(self.solid)
+            or 2 * self.written.isin(some).sum() >= self.written.isin(self.solid).sum()
         )
 
-    def _count(self, values: Collection[Cell]) -> int:
-        return self._spread(dict.fromkeys(values, 1), "float64").count()
-
     def _series(self, meaning: Mapping[Cell, object], dtype: str) -> pd.Series:
+        """For each cell, what its value means, or else NaN."""
         if self.failures:
             warn(f"Column {self.name!r} holds failed formulas ({listed(self.failures)}): unknown.")
-        return self._spread(meaning, dtype)
-
-    def _spread(self, meaning: Mapping[Cell, object], dtype: str) -> pd.Series:
-        """For each cell, what its value means, or else NaN."""
-        # The last entry serves position -1: a cell that the format itself calls unknown.
-        table = [*(meaning.get(value, np.nan) for value in self._found), np.nan]
-        return pd.Series(pd.Series(table, dtype=dtype).array[self._positions], name=self.name)
+        return self.written.map(pd.Series(meaning, dtype=dtype))
 
 
 def _matching(pattern: re.Pattern[str], values: list[Cell]) -> list[str]:

@@ -14,7 +14,6 @@ from learnkit.readers.sheet import HEADROOM, NO_HEADER, Row, Sheet, check_size, 
 Cells = list[Cell]
 
 TOTAL = re.compile(r"((grand|sub) ?)?(totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
-QUALTRICS = re.compile(r"\{.ImportId")  # the last of its rows above the answers
 SURVEYMONKEY = {"Response", "Open-Ended Response"}  # its second row of names
 
 
@@ -51,17 +50,14 @@ def find_table(rows: list[Row], header: bool, separator: str | None, hidden: set
     if separator:  # Empty cells at a row's end are harmless, but the first row may end in one.
         check_widths(rows, extent(first) if header else min(len(first), cells.shape[1]))
     used = np.flatnonzero((cells != "").any(axis=0))
-    if header:
-        written = list(map(as_text, cells[0, used]))
-    else:
+    if not header:
         used = np.arange(0 if separator else used[0], cells.shape[1])
-        written = [f"x{a}" for a in range(len(used))]
-
+    written = [as_text(cells[0, a]) if header else f"x{a - used[0]}" for a in used]
     names, cells = numbered(written), cells[header:, used]
     kinds = {name: "hidden" for name, a in zip(names, used, strict=True) if a in hidden}
     if not written[0] and len(set(cells[:, 0])) == len(cells):
         kinds[names[0]] = "row labels"  # as pandas and R write them
-    sheet = Sheet(names, cells, [line for line, _ in rows[header:]], kinds, separator=separator)
+    sheet = Sheet(names, cells, list(dict(rows[header:])), kinds, separator=separator)
     sheet.typed, sheet.headerless = not separator, not header
     if nameless := [n for n, w in zip(names, written, strict=True) if not (w or n in kinds)]:
         warn(f"Line {line} gives some columns no name, so they are {listed(nameless)}.")
@@ -145,14 +141,12 @@ def _has_row_names(names: Cells, body: list[Cells], separator: str) -> bool:
 def _without_captions(rows: list[Row]) -> list[Row]:
     """The rows without those that describe the columns: questions, units, or the names again."""
     names, *body = _cells(rows)
-    coded = (n for n, row in enumerate(body[:2], 1) if QUALTRICS.match(as_text(row[0])))
     depths = (n for n in (2, 1) if body[n + 1 :] and all(_describes(r, body[n:]) for r in body[:n]))
-    captions = dict(rows[1 : 1 + next(coded, next(depths, 0))])
+    captions = dict(rows[1 : 1 + next(depths, 0)])
     captions |= {line: row for line, row in rows[1:] if row == names and names[1:]}
     if captions:
-        said = [f"line {line} ({listed(filter(None, row), 3)})" for line, row in captions.items()]
-        more = f" and {len(said) - 3:,} more" if said[3:] else ""
-        warn(f"Skipped what describes the columns and is no example: {', '.join(said[:3])}{more}.")
+        said = (f"line {line}: {', '.join(map(as_text, row))}" for line, row in captions.items())
+        warn(f"Skipped what describes the columns and is no example: {listed(said, 3)}.")
     return [row for row in rows if row[0] not in captions]
 
 
@@ -165,7 +159,7 @@ def _describes(row: Cells, below: list[Cells]) -> bool:
         return True
     columns = (_column(below[:HEADROOM], a) for a in words)
     above_figures = any(cells[2:] and all(map(_is_figure, cells)) for cells in columns)
-    asks = any(word.endswith("?") for word in words.values())
+    asks = any(word.endswith(("?", "}")) for word in words.values())  # Qualtrics adds a row of JSON
     return len(words) > 1 and (above_figures or asks) and not _data_cells(row, below)
 
 

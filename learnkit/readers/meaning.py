@@ -11,7 +11,7 @@ from learnkit.core.messages import Message, Option, listed, refusal, warn
 from learnkit.core.parameters import check_choice
 from learnkit.readers.alike import cases_like, options_of_training
 from learnkit.readers.reading import ATTRIBUTES, Reading
-from learnkit.readers.sheet import Sheet, find
+from learnkit.readers.sheet import Options, Sheet, find
 
 KINDS = ("symbolic", "numeric", "ignore", "literal", "order")  # the options that name columns
 OTHER_CLASS = Message(" If another column is the class, name it in ", Option("target"), ".")
@@ -106,7 +106,7 @@ def _columns(sheet: Sheet, wanted: object, option: str) -> Iterator[str]:
         yield from every or [find(name, sheet.names, option)]
 
 
-def _chosen_kinds(sheet: Sheet, options: dict[str, object]) -> dict[str, str]:
+def _chosen_kinds(sheet: Sheet, options: Options) -> dict[str, str]:
     """The option that names each column. Both literal and order say more than symbolic does."""
     chosen: dict[str, str] = {}
     for kind in KINDS:
@@ -130,10 +130,10 @@ def _orders(sheet: Sheet, order: object) -> dict[str, list[str]]:
     return orders
 
 
-def _options(reading: Reading, target: str | None) -> dict[str, Any]:
+def _options(reading: Reading, target: str | None) -> Options:
     """The options that were given, and the decimal mark that was found, as JSON can hold them."""
     sheet, marks = reading.sheet, reading.marks_used
-    options: dict[str, Any] = {
+    options: Options = {
         **{kind: [name for name, k in reading.chosen.items() if k == kind] for kind in KINDS},
         "order": reading.orders,
         "unknown": reading.unknown,

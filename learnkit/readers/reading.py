@@ -68,7 +68,7 @@ class Reading:
         self.warn_of_markers([name])
         if labels.dtype.kind != "f" or (labels % 1).any():
             return labels
-        return pd.Series(labels.map(as_text, "ignore").astype(object), dtype="str")
+        return labels.map(as_text, "ignore")
 
     def numbers(self, name: str) -> pd.Series:
         """A column as floats."""

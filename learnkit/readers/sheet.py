@@ -14,6 +14,7 @@ from learnkit.core.cells import UNKNOWN, Cell
 from learnkit.core.messages import Message, Option, listed, refusal, warn
 
 Row = tuple[int, list[Cell]]  # with the line on which it starts
+Options = dict[str, Any]  # of `read`, by name
 
 HEADROOM = 50  # rows that may stand above the examples
 # As many as the largest text file holds, at one character and one separator each.
@@ -35,7 +36,7 @@ class Sheet:
     separator: str | None = None  # None where the cells are not separated text
     typed: bool = False  # a workbook, which tells a number from text that looks like one
     headerless: bool = False
-    options: dict[str, Any] = field(default_factory=dict)  # those with which it was opened
+    options: Options = field(default_factory=dict)  # those with which it was opened
 
     def __post_init__(self) -> None:
         check_size(*self.cells.shape)

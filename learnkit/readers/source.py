@@ -1,8 +1,6 @@
 """From a path or bytes to a Sheet, by whichever format the content has."""
 
 import re
-from collections.abc import Mapping
-from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,19 +10,18 @@ from learnkit.core.cells import as_text
 from learnkit.core.messages import Option, refusal
 from learnkit.readers import arff, delimited, layout, orange, workbook
 from learnkit.readers.decoding import decode
-from learnkit.readers.sheet import Row, Sheet
+from learnkit.readers.sheet import Options, Row, Sheet
 
 MAX_LINES = 4 * limits.MAX_ROWS  # leaves room for empty rows and comments
 
 
 def open_sheet(
     source: Any,
-    *,
     header: Any = ...,
     sheet: str | int | None = None,
     separator: str | None = None,
     encoding: str | None = None,
-    usual: Mapping[str, Any] | None = None,
+    usual: Options | None = None,
 ) -> Sheet:
     """The cells of a file, under their column names.
 
@@ -41,7 +38,6 @@ def open_sheet(
         raise refusal(Option("sheet", sheet), " is not valid: the file is no workbook.")
     else:
         found = _text_table(decode(data, encoding, usual.get("encoding")), header, separator, usual)
-    sheet = int(sheet) if isinstance(sheet, Integral) else sheet  # JSON knows no NumPy number
     given = {"sheet": sheet, "separator": separator, "encoding": encoding}
     found.options = {name: value for name, value in given.items() if value is not None}
     return found
@@ -83,7 +79,7 @@ def content(source: Any) -> bytes:
     return bytes(source)
 
 
-def _text_table(text: str, header: Any, separator: str | None, usual: Mapping[str, Any]) -> Sheet:
+def _text_table(text: str, header: Any, separator: str | None, usual: Options) -> Sheet:
     if max(map(text.count, "\r\n")) > MAX_LINES:
         raise ValueError(f"The file is past the limit of {MAX_LINES:,} lines. Use a part of it.")
     if arff.recognises(text):
@@ -95,10 +91,10 @@ def _text_table(text: str, header: Any, separator: str | None, usual: Mapping[st
 
 
 def _table(
-    rows: list[Row], header: Any, usual: Mapping[str, Any], separator: str | None, hidden: set[int]
+    rows: list[Row], header: Any, usual: Options, separator: str | None, hidden: set[int]
 ) -> Sheet:
     if not rows:
-        raise ValueError("The file is empty. Give it a row of names and a row for each example.")
+        raise ValueError("The file is empty.")
     first = rows[0][1]
     if header is ...:  # new cases may have the names that a training file with none was given
         made = all(re.fullmatch(r"(x\d+)?", as_text(cell)) for cell in first)

@@ -10,7 +10,7 @@ from zipfile import ZipFile, is_zipfile
 
 from learnkit.core import limits
 from learnkit.core.cells import Cell, tidy
-from learnkit.core.messages import Option, listed, refusal, warn
+from learnkit.core.messages import Option, listed, warn
 from learnkit.readers.sheet import HEADROOM, Row, check_size, find
 
 # A workbook is zipped XML, which spends some 40 bytes on a cell.
@@ -37,20 +37,18 @@ def rows(
     check_size(count - HEADROOM)
 
     found: dict[int, list[Cell]] = {}
-    blanks = set()
-    for stored in _cells(parser := _parser(page, results=True)):
-        line, column = stored["row"], stored["column"]
+    for count, stored in enumerate(_cells(parser := _parser(page))):
+        if stored["unsaved"]:
+            raise ValueError(
+                f"Cell {stored['unsaved']} holds a formula with no saved result. "
+                "Save the workbook again from a spreadsheet program."
+            )
         if (cell := _cell(stored["value"])) != "":
-            _put(found.setdefault(line, []), column, cell)
-            check_size(len(found) - HEADROOM, column)
-        elif stored["data_type"] == "n":  # it is stored all the same for a style, or a formula
-            blanks.add((line, column))
-            check_size(0, cells=len(blanks))
-    if blanks:
-        _check_formulas(page, blanks)
-    if not found and len(pages) > 1:
-        advice = f"The sheet {page.title!r} is empty. Choose one of {listed(pages)} with "
-        raise refusal(advice, Option("sheet"), ".")
+            _put(found.setdefault(stored["row"], []), stored["column"], cell)
+            check_size(len(found) - HEADROOM, stored["column"])
+        check_size(0, cells=count)
+    if not found:
+        raise ValueError(f"The sheet {page.title!r} is empty. The workbook has {listed(pages)}.")
     if parser.merged_cells:
         _fill_down(found, parser.merged_cells.mergeCell)
     if lines := [row["r"] for row in _hidden(parser.row_dimensions) if int(row["r"]) in found]:
@@ -66,22 +64,17 @@ def _openpyxl() -> Iterator[None]:
         yield
     except Exception as error:
         raise ValueError(
-            "The file is a zip archive, another program's document such as .ods, or a damaged "
-            f"workbook ({error}). Save its table as .xlsx or CSV."
+            f"The file cannot be read as a workbook: {error}. It may be damaged, a zip archive "
+            "or an .ods document. Save its table as CSV."
         ) from None
 
 
 def _pages(data: bytes) -> dict[str, Any]:
     from openpyxl import load_workbook
 
-    with _openpyxl():
-        size = sum(part.file_size for part in ZipFile(BytesIO(data)).infolist())
-    if size > MAX_UNPACKED_BYTES:
-        raise ValueError(
-            f"The workbook unpacks past the limit of {MAX_UNPACKED_BYTES / 1e6:g} MB. "
-            "Save the one sheet as CSV."
-        )
     with _openpyxl(), warnings.catch_warnings(action="ignore"):  # of styles, which we never read
+        if sum(part.file_size for part in ZipFile(BytesIO(data)).filelist) > MAX_UNPACKED_BYTES:
+            raise ValueError(f"it unpacks past the limit of {MAX_UNPACKED_BYTES / 1e6:g} MB")
         pages = load_workbook(BytesIO(data), read_only=True).worksheets
         if not pages:
             raise ValueError("it is Strict Open XML, or has no sheet of cells")
@@ -105,13 +98,20 @@ def _choose(pages: dict[str, Any], sheet: str | int | None, usual: str | int | N
     return name
 
 
-def _parser(page: Any, results: bool) -> Any:
+def _parser(page: Any) -> Any:
     """openpyxl's streaming parser. Its public reader drops what is merged and what is hidden."""
-    from openpyxl.worksheet._reader import WorkSheetParser
+    from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+
+    class Parser(WorkSheetParser):
+        def parse_cell(self, element: Any) -> dict[str, Any]:
+            cell = super().parse_cell(element)
+            blank = cell["value"] is None and cell["data_type"] == "n"
+            cell["unsaved"] = blank and element.findall(FORMULA_TAG) and element.get("r", "?")
+            return cell
 
     book = page.parent
     dates = book.epoch, book._date_formats, book._timedelta_formats
-    return WorkSheetParser(page._get_source(), page._shared_strings, results, *dates)
+    return Parser(page._get_source(), page._shared_strings, True, *dates)
 
 
 def _cells(parser: Any) -> Iterator[dict[str, Any]]:
@@ -151,15 +151,3 @@ def _cell(value: object) -> Cell:
             text = re.sub(r"_x(00[01][0-9A-F])_", lambda code: chr(int(code[1], 16)), value)
             return tidy(re.sub(r"\r\n?", "\n", text))
     return tidy(str(value))
-
-
-def _check_formulas(page: Any, blanks: set[tuple[int, int]]) -> None:
-    from openpyxl.utils import get_column_letter
-
-    for cell in _cells(_parser(page, results=False)):
-        line, column = cell["row"], cell["column"]
-        if cell["data_type"] == "f" and (line, column) in blanks:
-            raise ValueError(
-                f"Cell {get_column_letter(column)}{line} holds a formula with no saved result. "
-                "Save the workbook again from a spreadsheet program."
-            )

@@ -77,7 +77,7 @@ def test_rows_that_describe_the_columns_are_no_examples(captions):
 
 
 def test_questions_above_words_and_the_names_again_are_no_examples():
-    with warns("line 2 .'Which pet.*line 5 .'Q1'"):
+    with warns("line 2: Which pet.*line 5: Q1"):
         table = read("Q1,Q2 / Which pet?,Happy? / cat,yes / dog,no / Q1,Q2 / cat,no")
     assert table == {"Q1": ["cat", "dog", "cat"], "Q2": ["yes", "no", "no"]}
 
