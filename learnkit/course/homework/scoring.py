@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 
 from scipy.optimize import linear_sum_assignment
@@ -74,6 +75,7 @@ def _merit(verdicts: dict[Place, bool]) -> float:
     return sum(verdicts.values()) - 0.1 * len(verdicts)
 
 
+@cache  # each line is tried against each line of the key
 def is_right(written: str, blank: Blank) -> bool:
     """Compare by the blank's kind. A spare line may be left empty, or struck out with a dash.
 
@@ -82,12 +84,12 @@ def is_right(written: str, blank: Blank) -> bool:
     >>> is_right("2,5 ≥ B & a=x", Blank("a = x and b <= 2.5", "complex"))
     True
     """
-    key, given = blank.answer, typed.tidy(written)
-    if not given or len(written) > 200 + 10 * len(key):  # No upload takes long to mark.
+    key, given = blank.answer, written.strip()
+    if given in ("", key) or len(given) > 200 + 10 * len(key):  # No upload takes long to mark.
         return given == key
-    if typed.tidy(key) in ("", "-"):
+    if key in ("", "–"):
         is_empty = blank.kind != "number" and not typed.read_rules(given)  # the complex `true`
-        return is_empty or bool(re.match(typed.PATTERNS.nothing, given))
+        return is_empty or bool(re.match(typed.PATTERNS.nothing, typed.tidy(given)))
     if blank.kind == "shares":
         return Comparison().agree(typed.read_shares(given), typed.read_shares(key))
     return Comparison().agree(given, typed.read_number(key) if blank.kind == "number" else key)
