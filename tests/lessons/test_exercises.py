@@ -3,32 +3,32 @@
 import json
 import re
 import runpy
+from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import learnkit as lk
 from learnkit.core.datasets import bundled
 from learnkit.course.checking import all_exercises
-from learnkit.course.exercise import Question, Task
+from learnkit.course.exercise import Task
 
+RELEASED = json.loads(Path(__file__).with_name("released_solutions.json").read_text("utf-8"))
 each_exercise = pytest.mark.parametrize("exercise", all_exercises().values(), ids=lambda e: e.name)
 
 
-@each_exercise
-def test_the_solution_passes(exercise):
-    feedback = lk.check(
-        exercise.name, exercise.solution if isinstance(exercise, Task) else exercise.right_answer()
-    )
-    assert feedback, feedback
+def defined_by(code):
+    """The answer, function or class that a solution defines."""
+    names = {"np": np, "pd": pd, "lk": lk}
+    exec(code, names)
+    return list(names.values())[-1]
 
 
 @each_exercise
 def test_the_solution_passes_as_it_is_printed(exercise):
-    names = {}
-    exec("import numpy as np, pandas as pd, learnkit as lk", names)
-    exec(lk.solution(exercise.name).code, names)
-    answer = names["answer" if isinstance(exercise, Question) else exercise.solution.__name__]
-    assert lk.check(exercise.name, answer)
+    feedback = lk.check(exercise.name, defined_by(lk.solution(exercise.name).code))
+    assert feedback, feedback
 
 
 @pytest.mark.slow
@@ -66,10 +66,16 @@ def test_no_two_exercises_share_a_name():
 
 
 def test_the_lessons_set_each_exercise():
+    """An exercise that a lesson no longer sets stays, because students' copies still do."""
     asked = set()
     for path in bundled("lessons").glob("*.ipynb"):
         for cell in json.loads(path.read_text(encoding="utf-8"))["cells"]:
             if cell["cell_type"] == "code":
                 asked.update(re.findall(r'lk\.check\(\s*"([^"]+)"', "".join(cell["source"])))
-    assert asked == set(all_exercises())
-    assert len(asked) >= 30
+    assert asked | set(RELEASED) == set(all_exercises())
+    assert len(asked) >= 50
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_a_solution_of_the_first_release_is_still_right(name):
+    assert lk.check(name, defined_by(RELEASED[name]))
