@@ -93,6 +93,7 @@ EXERCISES = [
         name="write-the-cover",
         solution=covered,
         cases=_complexes,
+        describe=lambda X, selectors: f"{selectors}, with X\n{X}",
         working="Each selector can only take rows away, so the empty complex covers them all.",
         hints=(
             "X[attribute] == value is True or False for each row, and & joins two of those.",

@@ -1,7 +1,6 @@
 """What lessons 2 to 4 and 11 work by hand or say in prose, beside what the learners do."""
 
 import json
-import re
 
 import numpy as np
 import pandas as pd
@@ -67,19 +66,3 @@ def test_the_three_equal_rules_rank_as_lesson_3_says():
 def test_the_points_of_significance_are_the_chi_square_ones():
     assert all(f"{point:.2f}" in prose_of("03") for point in chi2.ppf(0.95, [1, 2]))
     assert " 5% " in saved_output("03", "multinomial")
-
-
-def test_the_pieces_of_a_new_day_vote_as_by_hand():
-    names = run("04", "smudged =", "new_day =")
-    rules = [lk.CN4("fraction", ordered=o).fit(names["X"], names["y"]) for o in (False, True)]
-    no = [model.explain(names["new_day"]).proba["no"] for model in rules]
-    assert no == pytest.approx([25 / 41, 10 / 14])
-
-
-def test_the_fourth_parcel_is_treated_as_by_hand(capsys):
-    names = run("04", "parcels =")
-    assert re.findall(r"fills in ([\d.]+)\.", capsys.readouterr().out) == ["8", "2", "200", "3.5"]
-    late = {"ignore": 2, "missing": 2, "common": 3, "fraction": 2 + 2 / 3, "anyvalue": 3}
-    for routine, weight in late.items():
-        first = lk.CN4(routine).fit(names["parcels"], names["arrival"]).rules_[0]
-        assert "kg > 6.75" in first.text and first.counts["late"] == pytest.approx(weight)

@@ -25,6 +25,17 @@ def test_the_puppy_is_filled_as_by_hand(capsys):
     puppies = names["puppies"]
     prepared = lk.trace(lk.CN4(Neighbours(k=3)), puppies, names["trained"])[0]
     assert prepared.holes[2].outcome(0) == "fills in 8"
+    assert run("13", "puppies =", "gaps =")["gaps"].mean(axis=1).nsmallest(3).index.tolist() == [
+        4,
+        3,
+        1,
+    ]
+    beagle = (
+        lk.CN4(Neighbours(k=3))
+        .fit(puppies, names["trained"])
+        .explain({"age": 4, "breed": "beagle", "kg": None})
+    )
+    assert "fills in 5." in str(beagle)
     age, kg = puppies["age"][:5], puppies["kg"][:5]
     misses = kg - np.polyval(np.polyfit(age, kg, 1), age)
     assert list(misses) == pytest.approx([-0.8, -0.2, 0.4, 1, -0.4])
@@ -79,6 +90,6 @@ def test_the_trial_of_diminishing_returns_bears_out_the_prose():
     assert figures("real = ")[2].idxmax() == "logistic, iterative"
 
 
-def test_the_forest_leads_by_two_or_three_points():
+def test_the_forest_leads_by_about_two_points():
     rules, tree, forest, *_ = figures("credit-approval").iloc[0]
-    assert {forest - rules, forest - tree} <= {2, 3}
+    assert {forest - rules, forest - tree} == {2}
