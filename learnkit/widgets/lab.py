@@ -21,13 +21,12 @@ class Lab(VBox):
 
     def __init__(self, *controls: Widget | list[Widget]) -> None:
         self.frame = Frame(lambda value: self.run(lambda: self.click(value)))
-        self._running = False
+        self._running = self._behind = False  # it is behind if a control moved since it drew
         wrapping = {"flex_flow": "row wrap", "align_items": "center"}
         rows = [HBox(c, layout=Layout(**wrapping)) if isinstance(c, list) else c for c in controls]
         super().__init__([*rows, self.frame])
         self.add_class("lk").add_class("lk-lab")
         self.frame.html = str(self.draw())  # an error here belongs to the cell
-        self._drawn_for = self._settings()
         self.frame.on_msg(self._on_clicker)
         for control in _leaves(rows):
             if isinstance(control, ValueWidget):
@@ -70,30 +69,18 @@ class Lab(VBox):
             action()
             return
         self._running = True
-        try:
-            with self.frame.guard(busy):
-                self._act_and_draw(action)
-        finally:
-            self._running = False
-
-    def _act_and_draw(self, action: Callable[[], Any]) -> None:
-        try:
-            action()
-            picture = str(self.draw())
-            with self.frame.hold_sync():  # one message, and so one repaint
-                self.frame.html, self.frame.busy = picture, ""
-            self._drawn_for = self._settings()
-        except KeyboardInterrupt:
-            self._drawn_for = None  # the action may have drawn a part of its work
-            raise
-        finally:
-            self.frame.stale = self._settings() != self._drawn_for
-
-    def _settings(self) -> Any:
-        """What the sliders, choices and switches stand at."""
-        controls = (c for c in _leaves(self.children) if isinstance(c, ValueWidget))
-        values = (getattr(control, "index", control.value) for control in controls)
-        return [value for value in values if isinstance(value, int | float)]
+        with self.frame.guard(busy):
+            try:
+                action()
+                picture = str(self.draw())
+                with self.frame.hold_sync():  # one message, and so one repaint
+                    self.frame.html, self.frame.busy = picture, ""
+                self._behind = False
+            except KeyboardInterrupt:
+                self._behind = True  # the action may have drawn a part of its work
+                raise
+            finally:
+                self.frame.stale, self._running = self._behind, False
 
     def progress(self, done: int, total: int, text: str = "Working…") -> None:
         """Say how far the running action has come."""
@@ -105,6 +92,7 @@ class Lab(VBox):
             self.run(lambda: self.turn(int(content["turn"])))
 
     def _on_change(self, change: Any) -> None:
+        self._behind |= isinstance(getattr(change.owner, "index", change.new), int | float)
         self.run(lambda: self.changed(change.owner))
 
     def __repr__(self) -> str:

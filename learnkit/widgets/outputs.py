@@ -53,9 +53,7 @@ def shown(widget: Widget) -> None:
         _outputs(shell).now.append(widget)
 
 
-@cache
-def _outputs(shell: Any) -> Outputs:
-    return Outputs(shell)
+_outputs = cache(Outputs)  # one for each shell
 
 
 def _parts(widget: Widget) -> Iterator[Widget]:

@@ -59,10 +59,7 @@ class Stepper(Frame):
 
     def _click(self, value: str) -> None:
         self.playing = False
-        if value.startswith("step:"):
-            self.step = int(value.removeprefix("step:"))
-        else:
-            self.pick = "" if value == self.pick else value
+        self.pick = "" if value == self.pick else value
 
     def _redraw(self, change: Any) -> None:
         self._steered = True

@@ -112,7 +112,7 @@ def check_bits(text, complex_, hits, cover, share):
 
 
 def check_search(page, trace, step, left, lit):
-    rows, text = page.find(class_="lk-star").tbody("tr"), words(page.find(class_="lk-working"))
+    rows, text = page.find(attrs={"data-detail": "Star"}).tbody("tr"), words(page.find(class_="lk-working"))
     picked, model = page.find(class_="lk-picked"), trace.model
     counts, label = covered_by(picked), words(picked.td.find(class_="lk-chip"))[-1]
     hits, cover, R = counts[label], counts.total(), len(model.classes_)
@@ -154,7 +154,7 @@ def check_search(page, trace, step, left, lit):
 
 
 def check_lengths(page, step, n, R):
-    rows = page.find(class_="lk-star").tbody("tr")
+    rows = page.find(attrs={"data-detail": "Arithmetic"}).tbody("tr")
     shown = [[float(words(td)) for td in row("td")[1:]] for row in rows]
     for e, bits, price, total in shown:
         named = sum(k * math.log2(n / k) for k in (e, n - e) if k) + e * math.log2(max(R - 1, 1))

@@ -4,7 +4,6 @@ import subprocess
 import sys
 import zlib
 from base64 import b64decode
-from itertools import accumulate
 from types import SimpleNamespace
 
 import ipywidgets
@@ -32,7 +31,7 @@ def test_a_pick_toggles_and_ends_with_its_step():
     click(stepper, "candidate:2")
     assert stepper.html == BOARD.frame(3)
     click(stepper, "candidate:1")
-    click(stepper, "step:4")
+    stepper.step = 4
     assert (stepper.step, stepper.html) == (4, BOARD.frame(4))
 
 
@@ -187,9 +186,9 @@ def unpack(path):
     page = soup(path.read_text(encoding="utf-8"))
     reel = zlib.decompress(b64decode(json.loads(page.main["data-settings"])["reel"]))
     parts, frames = [], {}
-    for at, pick, fresh, gaps, _ in map(json.loads, reel.splitlines()):
+    for at, pick, fresh, numbers, _ in map(json.loads, reel.splitlines()):
         parts += fresh
-        frames[at, pick] = "".join(parts[n] for n in accumulate(gaps))
+        frames[at, pick] = "".join(parts[n] for n in numbers)
     return frames, words(page.header)
 
 

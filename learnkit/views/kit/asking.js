@@ -50,7 +50,7 @@ function addAsking({ bar, stage, model, listen, set }, go) {
   const mistakes = bar.nextSibling;
   mistakes.addEventListener("click", ({ target: { value } }) => value && set({ step: +value, posed: +value }));
   ask.addEventListener("click", () => {
-    if (isOpen(model)) go("back");
+    if (isOpen(model)) go("back", false);
     set({ asking: !model.get("asking"), posed: -1 });
   });
   again.addEventListener("click", () => (set({ answers: {} }), go("first"), ask.focus()));

@@ -52,7 +52,7 @@ class StepQuestion:
     """
 
     prompt: Any
-    picture: Any
+    picture: Any = ""
     choices: Sequence[Any]
     right: int | Collection[int]
     reply: Any

@@ -57,11 +57,11 @@ class Axes:
         """The grid, ticks and labels, with the content on top. `reading` is as for `svg`."""
         right, bottom = self.width - RIGHT, self.height - BOTTOM
         parts = []
-        for value, text in (self.x_ticks or _named(self.x_range)).items():
+        for value, text in (self.x_ticks or named_ticks(*self.x_range)).items():
             x = self.x(value)
             parts.append(el("line.lk-gridline", x1=x, x2=x, y1=TOP, y2=bottom))
             parts.append(el("text.lk-tick", text, x=x, y=bottom + 16, text_anchor="middle"))
-        for value, text in (self.y_ticks or _named(self.y_range)).items():
+        for value, text in (self.y_ticks or named_ticks(*self.y_range)).items():
             y = self.y(value)
             parts.append(el("line.lk-gridline", x1=LEFT, x2=right, y1=y, y2=y))
             parts.append(el("text.lk-tick", text, x=LEFT - 6, y=y + 4, text_anchor="end"))
@@ -79,5 +79,6 @@ def _share(value: float, low: float, high: float) -> float:
     return min(max(float(value - low) / (high - low), 0.0), 1.0) if high > low else 0.5
 
 
-def _named(bounds: tuple[float, float]) -> dict[float, str]:
-    return {value: f"{value:.6g}" for value in ticks(*bounds)}
+def named_ticks(low: float, high: float) -> dict[float, str]:
+    """Round numbers between two bounds, each with its text."""
+    return {value: f"{value:.6g}" for value in ticks(low, high)}

@@ -10,13 +10,12 @@ const ICONS = {
   list: "M1 3h12M1 7h12M1 11h12",
   full: "M1 5V1h4M9 1h4v4M13 9v4H9M5 13H1V9",
 };
-const BUTTONS = { first: "Home", back: "← or Page Up", play: "Space", next: "→ or Page Down", last: "End" };
 
 const icon = (name) => `<svg viewBox="0 0 14 14" aria-hidden="true"><path d="${ICONS[name]}"/></svg>`;
 const button = (face, attributes) => `<button class="lk-button" ${attributes}>${face}</button>`;
 const buttons = (name, ...html) => parse(`<div class="lk-buttons ${name}">${html.join("")}</div>`);
 
-function addTools({ root, bar, stage, model, listen, click }) {
+function addTools({ root, bar, stage, listen, click }) {
   const picker = `<label class="lk-button" title="pick from a list">${icon("list")}<select aria-label="pick from a list"></select></label>`;
   bar.append(buttons("lk-tools", picker, button(icon("full"), `title="full screen"`)));
   const [list, full] = all(bar, "select, button");
@@ -26,18 +25,14 @@ function addTools({ root, bar, stage, model, listen, click }) {
     document.fullscreenElement ? document.exitFullscreen() : hostOf(root).requestFullscreen();
     root.focus({ preventScroll: true }); // so that a clicker works at once
   });
-  listen(["html", "answers"], () => {
-    list.disabled = !targetsIn(stage).length;
-    const titled = stage.querySelector(".lk-stack > *")?.matches(".lk-narration, .lk-heading");
-    root.classList.toggle("lk-tools-inline", !!titled && !model.get("stops"));
-  });
+  listen(["html", "answers"], () => (list.disabled = !targetsIn(stage).length));
 }
 
 // Returns the function that moves the stepper: by the name of a button, or to a step's number.
 function addStepping({ root, bar, model, listen, set, signal }) {
   const stops = model.get("stops"), last = stops.at(-1);
-  const moves = Object.entries(BUTTONS).map(([name, keys]) =>
-    button(icon(name), `data-go="${name}" aria-label="${name}" title="${keys}"`));
+  const moves = Object.entries(KEYS).map(([key, name]) =>
+    button(icon(name), `data-go="${name}" aria-label="${name}" title="${key.trim() || "Space"}"`));
   const strides = Object.entries({ small: "small steps", big: `whole ${model.get("unit")}s` })
     .map(([size, words]) => button(words, `data-stride="${size}"`));
   bar.prepend(

@@ -38,7 +38,7 @@ def examples(
         cells = zip(attributes, table.cells[i], strict=False)
         values = (UNKNOWN if np.isnan(cell) else a.text(cell) for a, cell in cells)
         weight = amount(weights[i]) not in ("0", "1") and f" × {amount(weights[i])}"
-        name = join(muted(row_label(table, i)), weight)
+        name = muted(row_label(table, i), weight)
         return example_row(i, [name, chip(table.y[i], table.classes), *values], left[i], lit[i])
 
     header = ["", str(table.target), *(str(a.name) for a in attributes)]

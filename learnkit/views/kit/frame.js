@@ -57,7 +57,7 @@ function showSigns({ root, stage, model, listen, signal }) {
 }
 
 // Say so while no Python stands behind the picture. Returns the function that tells.
-function watchKernel({ root, model, signal }, el) {
+function watchKernel({ el, root, model, signal }) {
   const manager = model.widget_manager, kernel = manager?.kernel?.statusChanged && manager.kernel;
   let ended = false;
   const onStatus = (_, status) => (ended ||= /restarting|dead/.test(status));
@@ -84,10 +84,7 @@ function render({ model, el }) {
   const root = el.lastChild, [bar, , , stage] = root.children;
   const life = new AbortController(), signal = life.signal;
   function listen(names, handler) {
-    for (const name of names) {
-      model.on(`change:${name}`, handler);
-      signal.addEventListener("abort", () => model.off(`change:${name}`, handler));
-    }
+    for (const name of names) model.on(`change:${name}`, handler);
     handler();
   }
   const send = (message) => alive() && (expectAnswer(), model.send(message));
@@ -102,9 +99,9 @@ function render({ model, el }) {
     if (go && value.startsWith("step:")) go(+value.slice(5));
     else send({ click: value });
   }
-  const frame = { root, bar, stage, model, listen, set, send, click, signal };
+  const frame = { el, root, bar, stage, model, listen, set, send, click, signal };
 
-  const alive = watchKernel(frame, el), expectAnswer = showSigns(frame);
+  const alive = watchKernel(frame), expectAnswer = showSigns(frame);
   showFrames(frame);
   addTools(frame);
   const go = model.get("stops") && addStepping(frame);

@@ -41,12 +41,10 @@ function scrollToShow(box, element) {
 function revealWithin(box) {
   const targets = all(box, "[data-reveal]").filter((target) => target.closest(".lk-scroll") === box);
   const title = box.parentElement.querySelector(":scope > * > .lk-panel-title")?.textContent;
-  const outer = boxOf(box), inner = targets.map(boxOf);
-  const places = inner.flatMap(({ x, y }) => [x - outer.x + box.scrollLeft, y - outer.y + box.scrollTop]);
-  const now = [...places, outer.width, outer.height].map(Math.round).join(), before = box.revealed;
-  box.revealed = { title, now };
-  if (before && before.title !== title) box.scrollTo(0, 0);
-  else if (before?.now === now) return;
+  const now = [box.offsetWidth, box.offsetHeight, ...targets.map((target) => target.innerHTML)].join();
+  if (box.shownTitle !== title) box.scrollTo(0, 0);
+  else if (box.shown === now) return;
+  [box.shownTitle, box.shown] = [title, now];
   for (const target of targets) scrollToShow(box, target);
 }
 

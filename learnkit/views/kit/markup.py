@@ -116,11 +116,8 @@ def percent(share: float, decimals: int = 0) -> str:
     >>> percent(0.625), percent(0.001), percent(1.0), percent(0.8126, 1)
     ('63%', '<1%', '100%', '81.3%')
     """
-    if not decimals and 1e-9 < share < 0.005:
-        return "<1%"
-    if not decimals and 0.995 <= share < 1 - 1e-9:
-        return ">99%"
-    return f"{100 * share + 1e-9:.{decimals}f}%"
+    text = f"{100 * share + 1e-9:.{decimals}f}%"
+    return {"0%": "<1%", "100%": ">99%"}.get(text, text) if 1e-9 < share < 1 - 1e-9 else text
 
 
 @cache

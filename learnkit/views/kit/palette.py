@@ -57,8 +57,9 @@ def outline(r: int, x: float, y: float, radius: float = 5) -> str:
     return f"M{short(x - radius)} {short(y)}{arc}{across} 0{arc}-{across} 0z"
 
 
-def mark(r: int, x: float, y: float, radius: float = 5, **attributes: Any) -> Markup:
+def mark(
+    r: int, x: float, y: float, radius: float = 5, title: Any = None, **attributes: Any
+) -> Markup:
     """The shape of class r in its colour, in SVG. A `title` becomes its tooltip."""
-    title = attributes.pop("title", None)
-    tip = None if title is None else el("title", title)
+    tip = title and el("title", title)
     return el("path", tip, d=outline(r, x, y, radius), fill=colour(r), **attributes)

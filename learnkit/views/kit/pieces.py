@@ -1,6 +1,7 @@
 """The parts that every picture is made of."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -46,7 +47,7 @@ def panel(
     parts = head, el("div.lk-scroll", body, style=style, data_main=main and "")
     answer = foot and el("div.lk-panel-foot.lk-scroll", foot, aria_live="polite")
     look = "div.lk-panel.lk-main" if main else "div.lk-panel"
-    return el(look, parts, answer or None, cls=focus and "lk-focus")
+    return el(look, parts, answer, cls=focus and "lk-focus")
 
 
 def scene(*drawing: Any, foot: Any = None, details: Mapping[str, Any] | None = None) -> Markup:
@@ -89,7 +90,7 @@ def muted(*text: Any) -> Markup:
 
 def note(*text: Any, live: bool = False) -> Markup:
     """A quiet line. A live one, such as an invitation to click, is left out of stills."""
-    return el("div.lk-note", text, cls=live and "lk-live")
+    return el("div.lk-note.lk-muted", text, cls=live and "lk-live")
 
 
 def badge(text: Any, tone: str = "plain") -> Markup:
@@ -108,15 +109,10 @@ def pseudocode(lines: Sequence[str], lit: int | Collection[int] | None = None) -
     current = [lit] if lit is None or isinstance(lit, int) else lit
 
     def line(at: int, text: str) -> Markup:
-        depth = len(text) - len(text.lstrip())
-        indent, spaces = (
-            f"padding-left:{8 + 7 * depth}px",
-            el("span.lk-unstyled", "\xa0" * 2 * depth),
-        )
         marks = {"cls": "lk-lit", "data_reveal": ""} if at in current else {}
-        return el("div.lk-line", spaces, text.strip(), style=indent, **marks)
+        return el("div.lk-line", text.replace("  ", "\xa0" * 4), **marks)
 
-    return el("div.lk-pseudocode", (line(at, text) for at, text in enumerate(lines)))
+    return el("div", starmap(line, enumerate(lines)))
 
 
 def data_table(
@@ -147,42 +143,37 @@ def value_text(value: Any) -> Markup:
     return join(f"{value:.12g}" if isinstance(value, float) else str(value))
 
 
-def frame_table(frame: pd.DataFrame, index: bool = True) -> Markup:
+def frame_table(frame: pd.DataFrame) -> Markup:
     """A whole DataFrame as a plain table, with its unknowns marked."""
-    kinds = enumerate(frame.dtypes, start=index)
-    numeric = [j for j, kind in kinds if getattr(kind, "kind", "O") in "iuf"]
-    header = [str(frame.index.name or "")] * index + [str(name) for name in frame.columns]
-    rows = (
-        [muted(str(label))] * index + [value_text(value) for value in values]
-        for label, *values in frame.itertuples(name=None)
-    )
-    return data_table(header, rows, numeric)
+    numeric = [j for j, dtype in enumerate(frame.dtypes, 1) if dtype.kind in "iuf"]
+    header = map(str, [frame.index.name or "", *frame.columns])
+    rows = ([muted(str(label)), *map(value_text, values)] for label, *values in frame.itertuples())
+    return data_table(list(header), rows, numeric)
 
 
 def count_bar(counts: Floats, classes: Any, full: float | None = None, width: int = 72) -> Markup:
     """Class counts as one stacked bar, which a weight of `full` would fill."""
     scale = width / (max(full or 0, float(np.sum(counts))) or 1)
-    parts = (
-        el("span.lk-bar-part", style=f"width:{short(n * scale)}px;background-color:{colour(r)}")
-        for r, n in enumerate(counts)
-        if n * scale > 0.05
-    )
+    parts = (_bar_part(n * scale, colour(r)) for r, n in enumerate(counts) if n * scale > 0.05)
     return el("span.lk-bar", parts, style=f"width:{width}px", title=counts_text(counts, classes))
-
-
-def class_counts(counts: Floats, classes: Any, most: int = 3) -> Markup:
-    """Class counts as shapes and numbers. Among many classes, the largest, by their labels."""
-    if len(classes) <= most:
-        parts = (join(glyph(r), "\xa0", amount(n)) for r, n in enumerate(counts))
-        words = counts_text(counts, classes)
-        return el("span.lk-chip", join(parts, between="\u2002"), title=words, role="img")
-    present = [r for r in np.argsort(-np.round(counts, 9), kind="stable") if counts[r] > 1e-9]
-    named = [join(chip(r, classes), "\xa0", el("b", amount(counts[r]))) for r in present[:2]]
-    rest = present[2:] and muted(f"others\xa0{amount(sum(counts[r] for r in present[2:]))}")
-    return el("span", join(named, rest, between=" ") or "none", title=counts_text(counts, classes))
 
 
 def meter(share: float, fill: str = "#84909e", width: int = 72) -> Markup:
     """A share between 0 and 1 as a bar."""
-    style = f"width:{short(width * float(share))}px;background-color:{fill}"
-    return el("span.lk-bar", el("span.lk-bar-part", style=style), style=f"width:{width}px")
+    return el("span.lk-bar", _bar_part(width * share, fill), style=f"width:{width}px")
+
+
+def _bar_part(width: float, fill: str) -> Markup:
+    return el("span", style=f"width:{short(width)}px;background-color:{fill}")
+
+
+def class_counts(counts: Floats, classes: Any, most: int = 3) -> Markup:
+    """Class counts as shapes and numbers. Among many classes, the largest, by their labels."""
+    words = counts_text(counts, classes)
+    if len(classes) <= most:
+        parts = (join(glyph(r), "\xa0", amount(n)) for r, n in enumerate(counts))
+        return el("span.lk-chip", join(parts, between="\u2002"), title=words, role="img")
+    present = [r for r in np.argsort(-np.round(counts, 9), kind="stable") if counts[r] > 1e-9]
+    named = [join(chip(r, classes), "\xa0", el("b", amount(counts[r]))) for r in present[:2]]
+    rest = present[2:] and muted(f"others\xa0{amount(sum(counts[r] for r in present[2:]))}")
+    return el("span", join(named, rest, between=" ") or "none", title=words)

@@ -5,9 +5,9 @@ async function unpack(reel) {
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
   const parts = [], frames = {};
   for (const line of (await new Response(stream).text()).trimEnd().split("\n")) {
-    const [at, pick, fresh, gaps, lasts] = JSON.parse(line);
+    const [at, pick, fresh, numbers, lasts] = JSON.parse(line);
     parts.push(...fresh);
-    frames[[at, pick]] = { gaps, lasts };
+    frames[[at, pick]] = { numbers, lasts };
   }
   return { parts, frames };
 }
@@ -20,9 +20,8 @@ async function play(el) {
   const kept = (click) => frames[click.startsWith("step:") ? [click.slice(5), ""] : [state.step, toggled(click)]];
 
   function html() {
-    let number = 0;
     const posed = state.posed === state.step, page = document.createElement("template");
-    page.innerHTML = frames[[state.step, posed ? "?" : state.pick]].gaps.map((gap) => parts[(number += gap)]).join("");
+    page.innerHTML = frames[[state.step, posed ? "?" : state.pick]].numbers.map((n) => parts[n]).join("");
     for (const marked of all(page.content, "[data-click]"))
       if (!posed && !kept(marked.dataset.click)) delete marked.dataset.click;
     return page.innerHTML;

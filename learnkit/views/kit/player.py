@@ -24,6 +24,7 @@ MAX_DRAWN = 150_000_000  # characters of HTML
 CUT = re.compile(r"(?=<(?:div|tr|svg|g|details)\b)")
 CLICK = re.compile(r'data-click="([^"]*)"')
 QUESTION = "?"  # the pick under which a step's question is kept
+SCRIPT = el("script", Markup(script("player")), type="module")
 NO_SCRIPT = (
     "This is a still picture, because scripts are off. In JupyterLab, press Trust HTML above. "
     "Or download the file, and open it in a browser."
@@ -61,8 +62,7 @@ class Reel:
             else fresh.setdefault(part, len(self.parts) + len(fresh))
             for part in CUT.split(html)
         ]
-        gaps = [b - a for a, b in zip([0, *numbers], numbers, strict=False)]
-        line = json.dumps([at, pick, list(fresh), gaps, int(lasts)], separators=(",", ":")) + "\n"
+        line = json.dumps([at, pick, list(fresh), numbers, lasts], separators=(",", ":")) + "\n"
         packer = self.packer.copy()
         more = packer.compress(line.encode()) + packer.flush(zlib.Z_SYNC_FLUSH)
         full = self.frames >= self.most_frames or self.drawn > MAX_DRAWN
@@ -77,7 +77,7 @@ class Reel:
 
     def text(self) -> str:
         """All the frames, for the page to unpack."""
-        return b64encode(self.packed + self.packer.copy().flush()).decode()
+        return b64encode(self.packed + self.packer.flush()).decode()
 
 
 def player(board: Storyboard, step: int | None = None, ask: bool = False) -> Markup:
@@ -85,7 +85,7 @@ def player(board: Storyboard, step: int | None = None, ask: bool = False) -> Mar
 
     def whole(main: Markup, remark: str) -> Markup:
         about = f"learning {board.trace.table.target}. {remark}".removesuffix(". ")
-        return page(board.title, el("header.lk", heading(board.title, about)), main, _script())
+        return page(board.title, el("header.lk", heading(board.title, about)), main, SCRIPT)
 
     room = MAX_BYTES - len(whole(Markup(), "").encode())
     return whole(*_record("main", board, step, ask, room, MAX_FRAMES))
@@ -105,23 +105,19 @@ def embed(
 
 def player_assets() -> Markup:
     """The stylesheet, and the script that starts every player of a page."""
-    return join(el("style", Markup(stylesheet())), _script())
-
-
-def _script() -> Markup:
-    return el("script", Markup(script("player")), type="module")
+    return join(el("style", Markup(stylesheet())), SCRIPT)
 
 
 def _record(
     tag: str, board: Storyboard, step: int | None, ask: bool, max_bytes: int, max_frames: int
 ) -> tuple[Markup, str]:
     """A player's element, and a remark on what it lacks. Clicks get the room that steps leave."""
-    start, last = board.opening(step, ask), len(board) - 1
+    start, last, stops = board.opening(step, ask), len(board) - 1, board.all_stops()
     shown = board.cover(None if step is None else start, ask)
     fallback = still(stack(note(NO_SCRIPT), shown))
-    lists = 3 * len(json.dumps(list(range(len(board)))))  # at most, for stops, held and asks
-    room = max_bytes - len(fallback.encode()) - lists - 500  # 500 for the other settings and remark
-    reel, asks = Reel(room * 3 // 4, max_frames), set(map(int, board.asks()))
+    # The settings list each step at most three times, in 8 bytes. The rest of them take under 500.
+    room = max_bytes - len(fallback.encode()) - 24 * len(board) - 500
+    reel, asks = Reel(room * 3 // 4, max_frames), set(board.asks())
     clicks: dict[int, list[tuple[int, str]]] = {}
     questions: list[int] = []
 
@@ -131,7 +127,7 @@ def _record(
             progress.tell(f"{reel.frames:,} frames")
             html = str(board.asking(at) if pick == QUESTION else board.frame(at, pick))
             needed = not pick and at in (0, start, last)
-            lasts = pick not in ("", QUESTION) and board.keep(pick) == pick
+            lasts = bool(board.keep(pick))
             if not reel.add(at, pick, html, needed=needed, lasts=lasts):
                 return False
             if pick == QUESTION:
@@ -143,26 +139,22 @@ def _record(
                 return all(add(*click) for click in sorted(undo - set(clicks[at])))
             return True
 
-        order = dict.fromkeys([0, last, start, *_spread(board.all_stops()), *_spread(range(last))])
-        steps = [(at, "") for at in order]
-        asked = [(at, QUESTION) for at in order if at in asks]
-        if ask:  # each question comes right after its step
-            place = {at: n for n, at in enumerate(order)}
-            steps, asked = steps[:3] + sorted(steps[3:] + asked, key=lambda f: place[f[0]]), []
-        complete = all(add(*frame) for frame in steps + asked)
+        order = list(dict.fromkeys([0, last, start, *_spread(stops), *_spread(range(last))]))
+        frames = [(at, "") for at in order] + [(at, QUESTION) for at in order if at in asks]
+        if ask:  # each question comes right after its step, once the needed steps are in
+            frames[3:] = sorted(frames[3:], key=lambda frame: order.index(frame[0]))
+        complete = all(add(*frame) for frame in frames)
         wanted = (click for turn in zip_longest(*clicks.values()) for click in turn if click)
         complete = complete and all(add(*click) for click in wanted)
 
-    settings = {"stops": board.all_stops(), "unit": board.unit, "step": start, "asking": ask}
+    settings = {"stops": stops, "unit": board.unit, "step": start, "asking": ask}
     settings |= {"held": sorted(clicks), "asks": sorted(questions), "reel": reel.text()}
-    settings["big"] = board.big and start in board.all_stops()
+    settings["big"] = board.big and start in stops
     element = el(f"{tag}.lk-player", fallback, data_settings=json.dumps(settings))
+    lacks = "answers only some of the clicks"
     if len(clicks) < len(board):
-        return element, f"To stay small, this player holds {len(clicks):,} of {len(board):,} steps."
-    return (
-        element,
-        "" if complete else "To stay small, this player answers only some of the clicks.",
-    )
+        lacks = f"holds {len(clicks):,} of {len(board):,} steps"
+    return element, "" if complete else f"To stay small, this player {lacks}."
 
 
 def _clicks(board: Storyboard, at: int, html: str) -> list[tuple[int, str]]:

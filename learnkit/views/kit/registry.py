@@ -107,14 +107,18 @@ class Storyboard:
 
 
 Board = TypeVar("Board", bound=type[Storyboard])
-_BOARDS: dict[type, type[Storyboard]] = {}
+
+
+@singledispatch
+def _board_of(learner: object) -> type[Storyboard]:
+    raise TypeError(f"There is no picture of a trace of {type(learner).__name__}.")
 
 
 def storyboard_of(learner: type) -> Callable[[Board], Board]:
     """Decorate the Storyboard that draws the traces of this learner and its subclasses."""
 
     def register(board: Board) -> Board:
-        _BOARDS[learner] = board
+        _board_of.register(learner, lambda _: board)
         return board
 
     return register
@@ -122,10 +126,7 @@ def storyboard_of(learner: type) -> Callable[[Board], Board]:
 
 def storyboard(trace: Trace, **options: Any) -> Storyboard:
     """The storyboard of a trace, with any options that it takes."""
-    for learner in type(trace.model).__mro__:
-        if learner in _BOARDS:
-            return _BOARDS[learner](trace, **options)
-    raise TypeError(f"There is no picture of a trace of {type(trace.model).__name__}.")
+    return _board_of(trace.model)(trace, **options)
 
 
 @view.register

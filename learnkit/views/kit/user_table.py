@@ -6,11 +6,10 @@ from markupsafe import Markup
 
 from learnkit.core.arithmetic import plural
 from learnkit.views.kit.examples import TABLE_ROWS
-from learnkit.views.kit.markup import el, percent, short, svg
+from learnkit.views.kit.markup import el, percent, svg
 from learnkit.views.kit.pieces import frame_table, heading, note, panel, stack
 from learnkit.views.kit.registry import view
 
-FIRST_ROWS = 6
 MOST_COLUMNS = 60
 STRIP = 560  # pixels for all the rows of one column
 
@@ -30,10 +29,8 @@ def table_view(frame: pd.DataFrame, pick: str = "") -> Markup:
     more = frame.shape[1] > MOST_COLUMNS and note(f"The first {MOST_COLUMNS} columns are shown.")
     if len(frame) <= TABLE_ROWS:
         return stack(heading(size, summary), el("div.lk-scroll", frame_table(shown)), more)
-    first = panel(
-        f"The first {FIRST_ROWS} rows", el("div.lk-dense", frame_table(shown.head(FIRST_ROWS)))
-    )
-    where = bool(unknown.any()) and panel(
+    first = panel("The first 6 rows", el("div.lk-dense", frame_table(shown.head(6))))
+    where = unknown.any() and panel(
         "Where the unknowns are", unknown_map(shown), aside="rows run from left to right"
     )
     return stack(heading(size, summary), first, where, more)
@@ -56,15 +53,13 @@ def unknown_map(frame: pd.DataFrame) -> Markup:
         # Where rows must share a slot, its ink is as high as their share of unknowns.
         shares = np.bincount(slot_of_row, unknown) / np.bincount(slot_of_row)
         heights = np.ceil(12 * shares - 1e-9).astype(int)
-        starts = np.flatnonzero(np.diff(heights, prepend=-1))
-        runs = zip(starts, np.diff(starts, append=slots), heights[starts], strict=True)
-        ink = "".join(f"M{at} 0h{n}v-{h}h-{n}z" for at, n, h in runs if h)
+        ink = "".join(f"M{at} 0h1v-{height}h-1z" for at, height in enumerate(heights) if height)
         place = f"translate({left} {top + 14}) scale({STRIP / slots:.4f} 1)"
         share = percent(unknown.mean())
         parts += [
             el("text", names[j], x=left - 8, y=top + 12, text_anchor="end"),
             el("rect.lk-track", x=left, y=top + 2, width=STRIP, height=12),
             el("path.lk-unknown-ink", d=ink, transform=place),
-            el("text.lk-tick", share, x=short(left + STRIP + 42), y=top + 12, text_anchor="end"),
+            el("text.lk-tick", share, x=left + STRIP + 42, y=top + 12, text_anchor="end"),
         ]
     return svg(left + STRIP + 46, pitch * len(names), parts, label="Unknown cells by column")

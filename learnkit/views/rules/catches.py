@@ -5,15 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from markupsafe import Markup
 
-from learnkit.core.arithmetic import TOLERANCE, amount
 from learnkit.rules import steps
 from learnkit.rules.rule import Rule
-from learnkit.views.kit.markup import el, join
-from learnkit.views.kit.pieces import badge, class_counts, muted
 from learnkit.views.rules.pool import Lot, Pool
-from learnkit.views.rules.rule_tables import outweighed, rule_html
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,31 +52,3 @@ def standings(trace: Sequence[steps.RuleStep], pool: Pool) -> Iterator[Standing]
         elif isinstance(step, steps.Finished):
             catches, left = (*catches, Catch(step.default, at, left, pool.nothing)), pool.nothing
         yield Standing(catches, left)
-
-
-def holdings(catch: Catch, pool: Pool, voting: bool) -> Markup:
-    """What lies beside a rule: its examples, and then how many they are."""
-    rule, taken, spared = catch.rule, catch.taken.counts, catch.spared.counts.sum()
-    facts = [muted(f"takes {amount(taken.sum())}")]
-    if (errors := taken.sum() - taken[rule.target]) > TOLERANCE:
-        facts.append(badge(f"✗ {amount(errors)} of another class", "bad"))
-    if spared > TOLERANCE:
-        facts.append(badge(f"✗ covers {amount(spared)} of another class too", "bad"))
-    if voting and not np.allclose(rule.tally, taken):
-        facts.append(muted("· its votes: ", class_counts(rule.tally, pool.table.classes)))
-    heaps = pool.heap(catch.taken, rule.target), pool.heap(catch.spared, rule.target, keyed=False)
-    return join(heaps, el("div.lk-facts", join(facts, between=" "), outweighed(rule, voting)))
-
-
-def line(number: int | None, words: Markup, beside: Markup | None, **marks: object) -> Markup:
-    """One line of the list: a rule, and what lies beside it."""
-    body = el("div.lk-catch-body", el("div", words), el("div.lk-heap", beside))
-    return el("div.lk-catch", el("b.lk-number", number), body, **marks)
-
-
-def struck(step: steps.RuleCut) -> Markup:
-    """The rule that is being pruned, as it was, with what goes struck out."""
-    if not step.chosen:
-        return join(el("s", step.rule.text), " ", badge("pruned", "bad"))
-    [gone] = set(step.rule.selectors) - set(step.chosen)
-    return join(rule_html(step.rules[step.number - 1]), " ", el("s.lk-bad", f"and {gone}"))

@@ -1,24 +1,34 @@
 """The covering stepper: examples leave a pool, and come to rest beside the rule that takes them."""
 
 from collections.abc import Collection, Hashable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from typing import cast
 
+import numpy as np
 from markupsafe import Markup
 
-from learnkit.core.arithmetic import amount, fixed, plural
+from learnkit.core.arithmetic import TOLERANCE, amount, fixed, plural
 from learnkit.core.tracing import Trace
 from learnkit.rules import CN4, steps
-from learnkit.views.kit.asking import StepQuestion
+from learnkit.views import (
+    StepQuestion,
+    Storyboard,
+    badge,
+    class_counts,
+    el,
+    join,
+    muted,
+    note,
+    panel,
+    scene,
+    storyboard_of,
+)
 from learnkit.views.kit.examples import sample_note
-from learnkit.views.kit.markup import el, join
-from learnkit.views.kit.pieces import muted, note, panel, scene
-from learnkit.views.kit.registry import Storyboard, storyboard_of
-from learnkit.views.rules import interludes, questions, star
-from learnkit.views.rules.algorithm import algorithm
-from learnkit.views.rules.catches import holdings, line, standings, struck
+from learnkit.views.rules import details, questions, star
+from learnkit.views.rules.catches import Catch, standings
 from learnkit.views.rules.pool import SIGNS, Lot, Pool
-from learnkit.views.rules.rule_tables import rule_html
+from learnkit.views.rules.rule_tables import outweighed, rule_html
 from learnkit.views.rules.scatter import Scatter, plotted_columns
 
 LATEST_RULES = 100
@@ -47,7 +57,7 @@ class Covering(Storyboard):
         self.questions = questions.plan(self.steps, self.pool, about)
         self.plotted = plotted_columns(self.table, axes)
         self.scatter = self.plotted and Scatter(self.pool, self.plotted, 350, 310)
-        self._holdings = cache(partial(holdings, pool=self.pool, voting=not self.model.ordered_))
+        self._holdings = cache(partial(_holdings, pool=self.pool, voting=not self.model.ordered_))
         self._rule_html = cache(rule_html)
 
     def stops(self) -> list[int]:
@@ -62,7 +72,7 @@ class Covering(Storyboard):
 
     def question(self, at: int) -> StepQuestion:
         before = panel("Examples", self._pool(at - 1, self.pool.nothing), height=340, main=True)
-        return self.questions[at](before)
+        return replace(self.questions[at](), picture=before)
 
     def draw(self, at: int, pick: str) -> Markup:
         step, offered = self.steps[at], star.offers(self.steps, at)
@@ -74,18 +84,19 @@ class Covering(Storyboard):
         elif chosen:
             lit = self.pool.lot(chosen.candidate.examples, chosen.candidate.path)
         routine = bool(self.pool.holes) and muted(f" under routine {self.model.treatment_.name}")
-        title = _title("The pool of examples", routine)
+        title = el("b", "The pool of examples", routine)
         pool = el("div.lk-scroll.lk-side", title, self._pool(at, lit, word, chosen))
-        lines = self._lines(at), chosen and step.kind != "rule" and self._forming(at, chosen)
-        rules = el("div.lk-catches", _title("The rules, and the examples that each took"), lines)
+        forming = chosen and step.kind != "rule" and self._forming(at, offered, chosen)
+        lines = self._lines(at), forming
+        rules = el("div.lk-catches", el("b", "The rules, and the examples that each took"), lines)
         working = chosen and star.working(chosen)
-        details = {
-            "Arithmetic": working or interludes.arithmetic(step),
+        on_request = {
+            "Arithmetic": working or details.arithmetic(step),
             "Star": chosen and star.candidate_table(offered, chosen),
-            "Algorithm": algorithm(self.model, step),
+            "Algorithm": details.algorithm(self.model, step),
         }
         foot = working if picked else self._key(step)
-        return scene(el("div.lk-covering", pool, rules), foot=foot, details=details)
+        return scene(el("div.lk-covering", pool, rules), foot=foot, details=on_request)
 
     def _pool(self, at: int, lit: Lot, word: str = "", chosen: star.Offer | None = None) -> Markup:
         step, (catches, left) = self.steps[at], self.standings[at]
@@ -104,29 +115,29 @@ class Covering(Storyboard):
         step, catches = self.steps[at], self.standings[at].catches
         if (dropped := self.pool.dropped).counts.any():
             words = f"Dropped before the first rule: {plural(dropped.counts.sum(), 'example')}"
-            yield line(None, muted(words), self.pool.heap(dropped, None), data_key="dropped")
+            yield _line(None, muted(words), self.pool.heap(dropped, None), data_key="dropped")
         if not catches and step.kind in ("prepare", "class"):
             yield note("None yet. Each rule will take the examples that it covers out of the pool.")
         if len(catches) > LATEST_RULES:
-            yield note(f"The latest {LATEST_RULES} rules are shown.")
+            yield note("Earlier rules are left out.")
         for n, catch in list(enumerate(catches, 1))[-LATEST_RULES:]:
             words, click = self._rule_html(catch.rule), f"step:{catch.found_at}"
             current = catch.found_at == at
             if isinstance(step, steps.RuleCut) and n == step.number:
-                words, current = struck(step), True
+                words, current = _struck(step), True
             marks = {"cls": "lk-lit", "data_reveal": ""} if current else {}
             number = n if catch.rule.selectors else None
             heap = self._holdings(catch)
-            yield line(number, words, heap, data_key=click, data_click=click, **marks)
+            yield _line(number, words, heap, data_key=click, data_click=click, **marks)
 
-    def _forming(self, at: int, chosen: star.Offer) -> Markup:
+    def _forming(self, at: int, offered: list[star.Offer], chosen: star.Offer) -> Markup:
         """The rule that is being searched for: the best complex so far, and the beam."""
         step = cast(steps.SearchStarted | steps.BeamLevel, self.steps[at])
         best, number = step.best, len(self.standings[at].catches) + 1
         score = f"{amount(best.hits)} of {amount(best.cover)}, score {fixed(best.score)}"
         words = join(muted("best so far: "), star.candidate_name(best), " ", muted(f"({score})"))
-        beam = star.beam(star.offers(self.steps, at), chosen)
-        return line(number, words, beam, cls="lk-forming", data_key="forming", data_reveal="")
+        beam = star.beam(offered, chosen)
+        return _line(number, words, beam, cls="lk-forming", data_key="forming", data_reveal="")
 
     def _key(self, step: steps.RuleStep) -> Markup:
         """What the words of the beam mean or, outside a search, the signs on the examples."""
@@ -137,5 +148,29 @@ class Covering(Storyboard):
         return el("div.lk-legend", keys)
 
 
-def _title(*words: object) -> Markup:
-    return el("div.lk-panel-title", words)
+def _holdings(catch: Catch, pool: Pool, voting: bool) -> Markup:
+    """What lies beside a rule: its examples, and then how many they are."""
+    rule, taken, spared = catch.rule, catch.taken.counts, catch.spared.counts.sum()
+    facts = [muted(f"takes {amount(taken.sum())}")]
+    if (errors := taken.sum() - taken[rule.target]) > TOLERANCE:
+        facts.append(badge(f"✗ {amount(errors)} of another class", "bad"))
+    if spared > TOLERANCE:
+        facts.append(badge(f"✗ covers {amount(spared)} of another class too", "bad"))
+    if voting and not np.allclose(rule.tally, taken):
+        facts.append(muted("· its votes: ", class_counts(rule.tally, pool.table.classes)))
+    heaps = pool.heap(catch.taken, rule.target), pool.heap(catch.spared, rule.target, keyed=False)
+    return join(heaps, el("div.lk-facts", join(facts, between=" "), outweighed(rule, voting)))
+
+
+def _line(number: int | None, words: Markup, beside: Markup, **marks: object) -> Markup:
+    """One line of the list: a rule, and what lies beside it."""
+    body = el("div", el("div", words), el("div.lk-heap", beside))
+    return el("div.lk-catch", el("b", number), body, **marks)
+
+
+def _struck(step: steps.RuleCut) -> Markup:
+    """The rule that is being pruned, as it was, with what goes struck out."""
+    if not step.chosen:
+        return join(el("s", step.rule.text), " ", badge("pruned", "bad"))
+    [gone] = set(step.rule.selectors) - set(step.chosen)
+    return join(rule_html(step.rules[step.number - 1]), " ", el("s.lk-bad", f"and {gone}"))

@@ -13,6 +13,7 @@ from learnkit.rules.engine.examples import Examples
 from learnkit.rules.holes import Holes
 from learnkit.rules.rule import Selector
 from learnkit.rules.steps import Prepared
+from learnkit.views import data_table, el, join, svg
 from learnkit.views.kit.examples import (
     TABLE_COLUMNS,
     TABLE_ROWS,
@@ -22,8 +23,6 @@ from learnkit.views.kit.examples import (
     sample,
     slice_of,
 )
-from learnkit.views.kit.markup import el, join, svg
-from learnkit.views.kit.pieces import data_table
 
 MOST_PIECES = 5  # a cell with more values is cut only when a rule takes a share of it
 SLIVER = 0.1  # among many examples, a smaller piece is counted but not drawn
@@ -70,7 +69,7 @@ class Pool(Crowd):
     def _sign(self, holes: Holes) -> str:
         if holes.dropped:
             return "×"
-        if holes.spread is not None:
+        if holes.spread:
             return "/"
         if holes.filling is not None:
             return "=" if self.prepared.routine.alike else "~"
@@ -129,7 +128,7 @@ class Pool(Crowd):
         units = units[np.argsort(wrong[units], kind="stable")]
         if self.small:
             return join(self._token(u, lot, wrong[u], keyed) for u in units)
-        return self.strips(units, lot.shares, wrong, keyed) if len(units) else Markup()
+        return self.strips(units, lot.shares, wrong, keyed)
 
     # A small table: each unit is a row of the pool, with a token that can leave it.
 
@@ -138,9 +137,8 @@ class Pool(Crowd):
 
     def _row(self, u: int, left: Lot, playing: Lot, lit: Lot) -> Markup:
         i, cut = self.units[u]
-        token = el("span.lk-slot", cut and "piece of ", self.name(u))
-        if left.shares[u] > TOLERANCE:
-            token = self._token(u, left)
+        slot = el("span.lk-slot", cut and "piece of ", self.name(u))
+        token = self._token(u, left) if left.shares[u] > TOLERANCE else slot
         cells = [token, *(self.cell(u, a) for a in self.columns[:TABLE_COLUMNS])]
         row = example_row(i, cells, playing.shares[u], lit.shares[u])
         return join(cut and i not in self.rows[:u] and self._title(self._why_cut(u)), row)
@@ -184,5 +182,5 @@ class Pool(Crowd):
             words += f" × {amount(weight)}"
         shape = svg(16, 16, slice_of(self.y[u], (8, 8), 7, round(share, 2)), label="")
         sign = i in self.signs and el("span.lk-unknown", self.signs[i])
-        look = {"cls": wrong and "lk-bad", "data_key": keyed and u}
-        return el("span.lk-token", shape, words, sign, wrong and " ✗", **look)
+        parts = shape, words, sign, wrong and " ✗"
+        return el("span.lk-token", parts, cls=wrong and "lk-bad", data_key=keyed and u)

@@ -11,16 +11,13 @@ from learnkit.core.parameters import check_choice
 from learnkit.core.table import counts_text
 from learnkit.rules.pruning import Savings
 from learnkit.rules.steps import BeamLevel, Candidate, RuleAdded, RuleCut, RuleStep
-from learnkit.views.kit.asking import StepQuestion
-from learnkit.views.kit.markup import join
-from learnkit.views.kit.palette import chip
-from learnkit.views.kit.pieces import class_counts, muted
-from learnkit.views.rules import interludes
+from learnkit.views import StepQuestion, chip, class_counts, join, muted
+from learnkit.views.rules import details
 from learnkit.views.rules.pool import Pool
 from learnkit.views.rules.rule_tables import rule_html
 from learnkit.views.rules.star import candidate_name
 
-Ask = Callable[[Markup], StepQuestion]  # it is given the picture of how things stood before
+Ask = Callable[[], StepQuestion]
 KINDS = ("winner", "star", "removal", "pruning")
 MOST_EXAMPLES = 14
 RANKING = (
@@ -80,14 +77,13 @@ def _facts(c: Candidate, pure: bool = False) -> dict[str, Markup | str]:
     return shown
 
 
-def _winner(step: BeamLevel, picture: Markup) -> StepQuestion:
+def _winner(step: BeamLevel) -> StepQuestion:
     candidates, best = sorted(step.candidates, key=str), step.best
     critical, evaluation = best.search.critical, best.search.evaluation
     among = "" if critical is None else f" among those with G above {fixed(critical, 2)}"
     short = evaluation.method not in ("laplace", "m-estimate")
     return StepQuestion(
         prompt=f"Which of these complexes scores highest{among}? {evaluation.formula}",
-        picture=picture,
         header=list(_facts(best)),
         choices=[list(_facts(c).values()) for c in candidates],
         right=candidates.index(best),
@@ -98,24 +94,22 @@ def _winner(step: BeamLevel, picture: Markup) -> StepQuestion:
     )
 
 
-def _survivors(step: BeamLevel, picture: Markup) -> StepQuestion:
+def _survivors(step: BeamLevel) -> StepQuestion:
     leaders = sorted((c for c in step.candidates if c.fate != "outranked"), key=str)
     best = fixed(step.best.score)
-    reply = f"Made pure, {len(step.star)} of them would score more than {best}."
     return StepQuestion(
         prompt=f"The best complex so far scores {best}. Which of these stay in the star, because "
         f"they would beat it if they covered one class only? {step.best.search.evaluation.formula}",
-        picture=picture,
         header=list(_facts(step.best, pure=True)),
         choices=[list(_facts(c, pure=True).values()) for c in leaders],
         right=[n for n, c in enumerate(leaders) if c in step.star],
         none="None of them: the search ends",
         workings=[f"pure: {fixed(c.potential)}" for c in leaders],
-        reply=reply if step.star else f"Even pure, none beats {best}, so the search ends.",
+        reply=f"Made pure, {len(step.star) or 'none'} of them would score more than {best}.",
     )
 
 
-def _removal(step: RuleAdded, pool: Pool, picture: Markup) -> StepQuestion:
+def _removal(step: RuleAdded, pool: Pool) -> StepQuestion:
     table, rule, left = pool.table, step.rule, pool.lot(step.before)
     holds = {s: pool.lot(step.before, [s]).shares > TOLERANCE for s in rule.selectors}
     goes = left.shares - pool.lot(step.examples).shares > TOLERANCE
@@ -132,8 +126,7 @@ def _removal(step: RuleAdded, pool: Pool, picture: Markup) -> StepQuestion:
         return "" if goes[u] else muted(f"fails {failed[0]}" if failed else "another class")
 
     unknown = np.isnan(table.cells[np.ix_(pool.rows[units], columns)]).any()
-    kind = "In an ordered list" if step.target is None else "Among unordered rules"
-    which = "all the examples" if step.target is None else "only the examples of its own class"
+    which = "all that it covers" if step.target is None else "only what it covers of its own class"
     return StepQuestion(
         prompt=join(
             f"Rule {step.number} is ",
@@ -141,7 +134,6 @@ def _removal(step: RuleAdded, pool: Pool, picture: Markup) -> StepQuestion:
             ". Which of these examples does it remove",
             f", even in part? {pool.prepared}" if unknown else "?",
         ),
-        picture=picture,
         header=["example", *(str(table.attributes[a].name) for a in columns), str(table.target)],
         choices=[
             [pool.name(u), *(pool.cell(u, a) for a in columns), chip(pool.y[u], table.classes)]
@@ -150,20 +142,18 @@ def _removal(step: RuleAdded, pool: Pool, picture: Markup) -> StepQuestion:
         right=np.flatnonzero(goes[units]).tolist(),
         none="None of them",
         workings=list(map(why, units)),
-        reply=f"{kind}, a rule removes {which} that it covers: "
-        f"{plural(step.removed.sum(), 'example')} in all.",
+        reply=f"It removes {which}: {plural(step.removed.sum(), 'example')}.",
     )
 
 
-def _cut(step: RuleCut, picture: Markup) -> StepQuestion:
+def _cut(step: RuleCut) -> StepQuestion:
     bits = [length.bits for length in step.lengths.values()]
     right = list(step.lengths).index(step.chosen)
     return StepQuestion(
         prompt=f"Pruning looks at rule {step.number}, {step.rule.text}. "
         "Which option gives the list of fewest bits?",
-        picture=picture,
-        header=interludes.LENGTH_HEADER,
-        choices=[interludes.option_cells(step, option) for option in step.lengths],
+        header=details.LENGTH_HEADER,
+        choices=[details.option_cells(step, option) for option in step.lengths],
         right=right,
         tied=[n for n, each in enumerate(bits) if n != right and each - bits[right] <= TOLERANCE],
         tie_rule="A tie goes to the option that drops more, and then to the earlier selector.",

@@ -9,27 +9,27 @@ from sklearn.utils.validation import check_is_fitted
 from learnkit.core.arithmetic import TOLERANCE, Floats, amount, first_max, fixed, plural
 from learnkit.rules import RuleModel
 from learnkit.rules.rule import Rule, Selector, conditions
-from learnkit.views.kit.markup import el, join
-from learnkit.views.kit.palette import chip
-from learnkit.views.kit.pieces import (
+from learnkit.views import (
     badge,
+    chip,
     class_counts,
     count_bar,
     data_table,
+    el,
     heading,
+    join,
     muted,
     note,
     stack,
-    table_row,
+    view,
 )
-from learnkit.views.kit.registry import view
 
 MOST_RULES = 150
 AND = join(" ", muted("and"), " ")
 
 
 def keyword(word: str) -> Markup:
-    return el("span.lk-keyword", word)
+    return el("span.lk-keyword.lk-muted", word)
 
 
 def complex_html(selectors: Sequence[Selector], newest: Selector | None = None) -> Markup:
@@ -78,18 +78,14 @@ def widest(rules: Iterable[Rule]) -> float:
     return max((float(rule.tally.sum()) for rule in rules), default=0.0)
 
 
-def rule_table(model: RuleModel, fired: Sequence[Any] = (), scores: bool = True) -> Markup:
-    """The rules of a model and its default rule. Those that `fired` are lit."""
+def rule_table(model: RuleModel, scores: bool = True) -> Markup:
+    """The rules of a model and its default rule."""
     numbered: list[tuple[int | None, Rule]] = list(enumerate(model.rules_, 1))
-    full = widest(model.rules_)
-
-    def row(number: int | None, rule: Rule) -> Markup:
-        cells = rule_cells(number, rule, full, not model.ordered_)
-        cells += [number and fixed(rule.score)] * scores
-        first = bool(fired) and rule is fired[0] and ""
-        return table_row(cells, [0, 3], cls=rule in fired and "lk-lit", data_reveal=first)
-
-    rows = [row(*pair) for pair in [*numbered[:MOST_RULES], (None, model.default_rule_)]]
+    full, voting = widest(model.rules_), not model.ordered_
+    rows = (
+        [*rule_cells(number, rule, full, voting), fixed(rule.score) if scores and number else ""]
+        for number, rule in [*numbered[:MOST_RULES], (None, model.default_rule_)]
+    )
     header = ["no.", "rule", "covers", "score"] if scores else None
     more = len(numbered) > MOST_RULES and note(
         f"The first {MOST_RULES} rules are shown. print() and to_frame() give them all."

@@ -8,10 +8,9 @@ from markupsafe import Markup
 from learnkit.core.table import Table, counts_text
 from learnkit.rules.rule import UNKNOWN, Rule, Selector
 from learnkit.rules.steps import Candidate
-from learnkit.views.kit.axes import Axes, padded, ticks
+from learnkit.views import colour, el
+from learnkit.views.kit.axes import Axes, named_ticks, padded
 from learnkit.views.kit.examples import Point
-from learnkit.views.kit.markup import el
-from learnkit.views.kit.palette import colour
 from learnkit.views.rules.pool import Lot, Pool
 
 MOST_BOXES, MOST_NUMBERS = 100, 12
@@ -42,23 +41,23 @@ class Scatter:
         for values in table.cells[:, columns].T:
             low, high = padded(np.nanmin(values), np.nanmax(values))
             gutter = GUTTER * (high - low) * np.isnan(values).any()
-            named = {value: f"{value:.6g}" for value in ticks(low, high)}
             self.known.append((low, high))
             whole.append((low - gutter, high))
-            marks.append(named | ({low - gutter / 2: "?"} if gutter else {}))
+            marks.append(named_ticks(low, high) | ({low - gutter / 2: "?"} if gutter else {}))
             places.append(np.where(np.isnan(values), low - gutter / 2, values)[pool.rows])
         x, y = map(str, self.names)
-        self.axes = Axes(whole[0], whole[1], x, y, width, height, marks[0], marks[1])
+        self.axes = Axes(whole[0], whole[1], x, y, width, height, *marks)
         self.points = [(self.axes.x(x), self.axes.y(y)) for x, y in zip(*places, strict=True)]
 
-    def _box(self, selectors: Sequence[Selector], r: int, look: str = "") -> tuple[Markup, Point]:
+    def _box(self, rule: Rule | Candidate, look: str = "") -> tuple[Markup, Point]:
         """A complex as a box, dashed if it also tests other attributes, and its top left corner."""
+        selectors, paint = rule.selectors, colour(rule.target)
         (left, right), (bottom, top) = (self._span(selectors, side) for side in (0, 1))
         x, y = self.axes.x(left), self.axes.y(top)
         size = {"width": self.axes.x(right) - x, "height": self.axes.y(bottom) - y}
         partial = any(s.attribute not in self.names for s in selectors) and "5 4"
-        paint = {"fill": colour(r), "stroke": colour(r), "stroke_dasharray": partial}
-        return el("rect.lk-box", x=x, y=y, **size, **paint, cls=look), (x, y)
+        painted = {"fill": paint, "stroke": paint, "stroke_dasharray": partial}
+        return el("rect.lk-box", x=x, y=y, **size, **painted, cls=look), (x, y)
 
     def _span(self, selectors: Sequence[Selector], side: int) -> tuple[float, float]:
         start, end = (self.axes.x_range, self.axes.y_range)[side]
@@ -76,14 +75,14 @@ class Scatter:
         taken: list[Point] = []
         for n, rule in list(enumerate(rules, 1))[-MOST_BOXES:]:
             if any(s.attribute in self.names for s in rule.selectors):
-                box, (x, y) = self._box(rule.selectors, rule.target)
+                box, (x, y) = self._box(rule)
                 while any(abs(x - a) < 15 and abs(y - b) < 13 for a, b in taken):
                     y += 13  # boxes may share a corner
                 taken.append((x, y))
                 boxes += [box, len(rules) <= MOST_NUMBERS and el("text", n, x=x + 3, y=y + 13)]
                 reading.append(f"Box {n}: {rule.text}")
         if chosen and any(s.attribute in self.names for s in chosen.selectors):
-            boxes.append(self._box(chosen.selectors, chosen.target, "lk-current")[0])
+            boxes.append(self._box(chosen, "lk-current")[0])
         reading.append(f"Points left: {counts_text(left.counts, self.pool.table.classes)}")
         radius = 6 if len(self.points) <= 60 else 3.4
         units, ringed = np.arange(len(self.points)), lit.shares > self.pool.least

@@ -10,9 +10,7 @@ from learnkit.core.table import counts_text
 from learnkit.rules.pruning import Savings
 from learnkit.rules.rule import Selector
 from learnkit.rules.steps import BeamLevel, Candidate, RuleAdded, RuleStep, SearchStarted
-from learnkit.views.kit.markup import el, join
-from learnkit.views.kit.palette import chip
-from learnkit.views.kit.pieces import data_table, muted, table_row
+from learnkit.views import chip, data_table, el, join, muted, table_row
 from learnkit.views.rules.rule_tables import complex_html, cover
 
 Path = tuple[Selector, ...]
@@ -96,15 +94,14 @@ def candidate_table(offered: Sequence[Offer], chosen: Offer) -> Markup:
         cells = [candidate_name(c), counts, fixed(c.score), [offer.best and "best ", offer.fate]]
         return table_row(cells, [2], data_click=offer.click, cls=offer is chosen and "lk-picked")
 
-    table = data_table(["complex", "covers", "score", "fate"], map(row, offered), [2])
-    return el("div.lk-star", table)
+    return data_table(["complex", "covers", "score", "fate"], map(row, offered), [2])
 
 
 def working(offer: Offer) -> Markup:
     """A candidate's arithmetic, why it won or lost, and where the numbers come from."""
-    c, sources = offer.candidate, []
+    c = offer.candidate
     classes, evaluation = c.examples.classes, c.search.evaluation
-    sources.append(f"It covers {counts_text(c.counts, classes)}.")
+    sources = [f"It covers {counts_text(c.counts, classes)}."]
     if isinstance(evaluation, Savings):
         sources.append(_bits(c, evaluation))
     if (critical := c.search.critical) is not None:

@@ -1,16 +1,53 @@
-"""The arithmetic of the steps that belong to no search: treating unknowns, and pruning."""
+"""What opens on request outside a search: the algorithm, and the arithmetic of a step."""
+
+from textwrap import shorten
 
 from markupsafe import Markup
 
-from learnkit.core.arithmetic import amount, fixed
-from learnkit.rules import steps
+from learnkit.core.arithmetic import TOLERANCE, amount, fixed
+from learnkit.rules import CN4, steps
 from learnkit.rules.holes import Holes
 from learnkit.rules.rule import Selector, complex_text
-from learnkit.views.kit.markup import el, join
-from learnkit.views.kit.pieces import data_table, note, table_row
+from learnkit.views import data_table, el, join, note, pseudocode, table_row
 
 Option = tuple[Selector, ...] | float  # what stays of a rule, or a demand on precision
 LENGTH_HEADER = ["option", "errors", "bits of errors", "of selectors"]
+
+# Each line of pseudocode stands after the kind of step that lights it.
+ORDERED = """\
+done    while examples are left:
+search    star ← the empty complex
+level     while the star is not empty: specialise it, score, and keep the best few
+stop      if no complex beat the empty one, stop
+rule      add the best as a rule; remove all that it covers"""
+BY_CLASS = """\
+class   for each class{}:
+done      while examples of the class are left:
+search      star ← the empty complex
+level       while the star is not empty: specialise it, score, and keep the best few
+stop        if {}, stop
+rule        add the best as a rule; remove {}"""
+UNORDERED = BY_CLASS.format(
+    ", starting from all the examples",
+    "no complex beat the empty one",
+    "what it covers of the class",
+)
+PRUNED = BY_CLASS.format(
+    " but the largest, rarest first",
+    "no rule for the class saves bits",
+    "all that it covers",
+)
+PRUNED += "\nprune   drop each rule or selector that costs bits"
+PREPARE, DEFAULT = "prepare treat the unknown cells by the routine", "default add the default rule"
+
+
+def algorithm(model: CN4, step: steps.RuleStep) -> Markup:
+    """The lines that this learner follows, lit at that of a step."""
+    loop = PRUNED if model.prune else ORDERED if model.ordered_ else UNORDERED
+    lines = [PREPARE, *loop.splitlines(), DEFAULT]
+    kind = "done" if step.kind == "stop" and step.left <= TOLERANCE else step.kind
+    lit = [at for at, line in enumerate(lines) if line.startswith(kind)]
+    return pseudocode([line[8:] for line in lines], lit)
 
 
 def arithmetic(step: steps.RuleStep) -> Markup | None:
@@ -26,8 +63,7 @@ def unknown_cells(step: steps.Prepared) -> Markup:
 
     def row(holes: Holes) -> list[object]:
         found = (holes.outcome(h) or treatment.left_unknown for h in range(min(len(holes), 200)))
-        outcomes = list(dict.fromkeys(found))
-        said = ", or ".join(outcomes[:2]) + (", or …" if outcomes[2:] else "")
+        said = shorten(", or ".join(dict.fromkeys(found)), 200)
         return [str(holes.attribute.name), len(holes), said]
 
     header = ["attribute", "unknown", f"routine {treatment.name}"]
@@ -58,10 +94,5 @@ def lengths(step: steps.Pruned) -> Markup:
     if others > 1:
         formula += f" + e × log2({others})"
     fixed_classes = isinstance(step, steps.RuleCut) and " Here every rule keeps its class."
-    return join(
-        el(
-            "div.lk-star",
-            data_table([*LENGTH_HEADER, "in all"], map(row, step.lengths), range(1, 5)),
-        ),
-        note(f"e errors among {n} examples take {formula} bits.", fixed_classes),
-    )
+    table = data_table([*LENGTH_HEADER, "in all"], map(row, step.lengths), range(1, 5))
+    return join(table, note(f"e errors among {n} examples take {formula} bits.", fixed_classes))
