@@ -125,6 +125,11 @@ class JupyterLab:
 
     def run(self, *cells):
         """Run these cells in a new notebook. The kernel is kept, which spares its imports."""
+        self.fill(*cells)
+        self.run_all()
+
+    def fill(self, *cells):
+        """Open a notebook of these cells, and run none of them."""
         notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         if self._scratch:
@@ -137,7 +142,6 @@ class JupyterLab:
         else:
             self._open(nbformat.writes(notebook), kernel=True)
         self._scratch = True
-        self.run_all()
 
     def open(self, path, run=True):
         """Open a copy of a notebook file in a new kernel, or with none and untrusted."""

@@ -24,7 +24,8 @@ expect.set_options(timeout=30_000)
 def choices(question, rightly):
     """What to click, and the verdict that it earns. Some questions have no wrong choice."""
     if isinstance(question.right, Collection):
-        return set(question.right) ^ (set() if rightly else {0}), rightly
+        chosen = set(question.right) ^ (set() if rightly else {0})
+        return {len(question.choices)} if question.none and not chosen else chosen, rightly
     wrong = set(range(len(question.choices))) - {question.right, *question.tied}
     if wrong and not rightly:
         return {min(wrong)}, False
@@ -33,7 +34,7 @@ def choices(question, rightly):
 
 def answer_all(picture, board, pattern):
     """Answer each question rightly or wrongly, as the pattern says, and give the score."""
-    right, rightly = 0, cycle(pattern)
+    right, rightly, mistakes = 0, cycle(pattern), []
     for done, at in enumerate(board.asks(), 1):
         question = board.question(at)
         picture.locator("[data-go=last]").click()
@@ -43,7 +44,7 @@ def answer_all(picture, board, pattern):
         chosen, good = choices(question, next(rightly))
         for n in chosen:
             picture.locator(f'[data-choice="{n}"]').click()
-        if isinstance(question.right, Collection):
+        if isinstance(question.right, Collection) and len(question.choices) not in chosen:
             picture.get_by_role("button", name="Check", exact=True).click()
         reply = picture.locator(".lk-reply")
         expect(reply).to_contain_text("✓ Right" if good else "✗ Not right")
@@ -51,12 +52,19 @@ def answer_all(picture, board, pattern):
             plain = views.join(words).striptags().split()
             expect(reply).to_contain_text(re.compile(r"\s*".join(map(re.escape, plain))))
         right += good
+        mistakes += [] if good else [at]
         left = len(board.asks()) - done
         expect(picture.locator(".lk-marks")).to_have_text(f"{right} of {done} right, {left} left")
         picture.page.keyboard.press("Enter")  # Go on
         expect(picture.locator(f'[data-step="{at}"]:not([data-question])')).to_be_visible()
     picture.locator("[data-go=last]").click(force=True)  # the last question may be the last step
     expect(picture.locator("[data-step]")).to_have_attribute("data-step", str(len(board) - 1))
+    offered = picture.locator(".lk-mistakes button")
+    expect(offered).to_have_text([f"step {at}" for at in mistakes])
+    if mistakes:
+        offered.first.click()
+        expect(picture.locator("[data-question]")).to_have_attribute("data-step", str(mistakes[0]))
+        expect(picture.locator(".lk-reply")).to_contain_text("✗ Not right")
     return right
 
 

@@ -24,14 +24,16 @@ def test_a_saved_trace_plays_to_its_end_and_answers_clicks(offline_page, tmp_pat
     page.clock.install()
     play(page, TRACE, tmp_path)
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 3600)
+    page.get_by_text("small steps").click()
     page.keyboard.press("Space")
     for step in TRACE[1:]:
-        page.clock.run_for(1100)
+        page.clock.run_for(1500)
         assert page.locator(".lk-narration").inner_text() == str(step)
     expect(page.get_by_role("button", name="play")).to_be_visible()
-    page.locator(".lk-rules tr", has_text="overcast").click()
-    page.locator(".lk-star tr", has_text="the empty complex").click()
-    expect(page.locator(".lk-working")).to_contain_text("(9 + 1) / (14 + 2) = 0.625")
+    page.locator(".lk-catch", has_text="humidity = high").click()
+    page.get_by_role("button", name="Star").click()
+    page.locator("[data-detail=Star] tr", has_text="level 1").click()
+    expect(page.locator(".lk-scene-note")).to_contain_text("(3 + 1) / (5 + 2) = 0.571")
     assert [url for url in requests if not url.startswith("blob:")] == [page.url]
 
 
@@ -62,7 +64,7 @@ def test_a_fold_lasts_from_step_to_step_and_can_be_undone(offline_page, tmp_path
 
 def test_players_share_a_page_and_each_keeps_its_own_step(offline_page, tmp_path):
     board, file = views.storyboard(TRACE), tmp_path / "lesson.html"
-    first, second = (player.embed(board, step=step, max_frames=30) for step in (2, -1))
+    first, second = (player.embed(board, step=step, max_frames=30) for step in (2, -2))
     file.write_text(
         f"<!doctype html><meta charset=utf-8>{player.player_assets()}{first}{second}", "utf-8"
     )
@@ -70,7 +72,7 @@ def test_players_share_a_page_and_each_keeps_its_own_step(offline_page, tmp_path
     steps = offline_page.locator("[data-step]")
     expect(steps).to_have_count(2)
     offline_page.locator("[data-go=back]").last.click()
-    assert [step.get_attribute("data-step") for step in steps.all()] == ["2", str(len(TRACE) - 2)]
+    assert [step.get_attribute("data-step") for step in steps.all()] == ["2", str(len(TRACE) - 3)]
 
 
 def test_in_jupyterlabs_viewer_a_player_shows_its_still_and_how_to_play(lab, monkeypatch):
@@ -79,7 +81,7 @@ def test_in_jupyterlabs_viewer_a_player_shows_its_still_and_how_to_play(lab, mon
     lab.command("docmanager:open", path="player.html")
     viewer = lab.page.frame_locator(".jp-HTMLViewer iframe")
     expect(viewer.locator("main")).to_contain_text("press Trust HTML")
-    expect(viewer.get_by_text("Algorithm", exact=True)).to_be_visible()
+    expect(viewer.get_by_text("The pool of examples")).to_be_visible()
     lab.page.get_by_text("Trust HTML", exact=True).click()
     viewer.locator("[data-go=last]").click()
     expect(viewer.locator(".lk-narration")).to_have_text(str(TRACE[-1]))
@@ -89,9 +91,9 @@ def test_in_jupyterlabs_viewer_a_player_shows_its_still_and_how_to_play(lab, mon
 def test_hostile_names_stay_text_in_the_player(offline_page, tmp_path):
     trace = lk.trace(lk.MetaCombiner([(SCRIPT, lk.CN4())], folds=2), *hostile())
     play(offline_page, trace, tmp_path)
-    offline_page.keyboard.press("Shift+ArrowRight")
-    offline_page.locator("[data-click^=cell]").first.click()
-    expect(offline_page.locator("main")).to_contain_text(f"{SCRIPT} on example <u>")
+    offline_page.keyboard.press("End")
+    offline_page.locator("[data-click^=example]").first.click()
+    expect(offline_page.locator("main")).to_contain_text(SCRIPT)
     expect(offline_page.locator("img, u")).to_have_count(0)
     assert offline_page.title() == "Meta-objects"
 
@@ -102,5 +104,5 @@ def test_twenty_classes_play(offline_page, tmp_path, monkeypatch):
     play(offline_page, lk.trace(lk.CN4(), X, y), tmp_path)
     offline_page.keyboard.press("End")
     assert faults(offline_page.locator("main"), "laptop") == []
-    labels = offline_page.locator(".lk-key .lk-chip").all_inner_texts()
+    labels = offline_page.locator(".lk-pool .lk-chip").all_inner_texts()
     assert [label[2:] for label in labels] == sorted(set(y))

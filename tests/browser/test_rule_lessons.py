@@ -48,13 +48,13 @@ def test_covering(lab):
     ordered, asking, congress = open_lesson(lab, "02_covering")
     for stepper, first in (ordered, "outlook = overcast"), (congress, "fee_freeze = n"):
         expect(go_to_first_rule(stepper)).to_contain_text(first)
-    click(asking, "[data-go=last]", ".lk-narration:has-text('Which scores highest')")
+    click(asking, "[data-go=last]", ".lk-narration:has-text('scores highest')")
 
 
 def test_beam_search(lab):
     beam, asking, boxes = open_lesson(lab, "03_beam_search")
-    click(asking, "[data-go=last]", ".lk-narration:has-text('Which scores highest')")
-    click(beam, '[data-click="candidate:1"]', '[data-pick="candidate:1"]')
+    click(asking, "[data-go=last]", ".lk-narration:has-text('scores highest')")
+    click(beam, '.lk-bud[data-click="candidate:1"]', '[data-pick="candidate:1"]')
     expect(beam).to_contain_text("made pure, it could reach 0.833")
     click(beam, "[data-go=next]", '[data-step="4"]')
     expect(beam).to_contain_text("outlook = sunny and humidity = high is the new best")

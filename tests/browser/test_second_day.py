@@ -71,7 +71,7 @@ def test_a_saved_lesson_shows_its_pictures_on_the_next_day(lab, set_up):
     lab.visit(name)
     stills = lab.page.locator(".jp-RenderedHTML", has_text="run the cell")
     expect(stills).to_have_count(pictures)
-    expect(stills.filter(has_text="Covering").first).to_contain_text("Algorithm")
+    expect(stills.filter(has_text="Covering").first).to_contain_text("The pool of examples")
     expect(lab.page.locator(CURRENT)).not_to_contain_text("model not found")
     if set_up == "binder":
         for file in (lab.home / ".jupyter").glob("*.json"):
@@ -83,14 +83,14 @@ def test_with_no_kernel_the_controls_say_so_and_stay(lab):
     lab.run(SETUP, STEPPER, SLOW_LAB)
     stepper, slow = lab.output(1), lab.output(2)
     stepper.locator("[data-go=next]").click()
-    stepper.locator('[data-step="1"]').wait_for()
+    stepper.locator('[data-step="5"]').wait_for()
     lab.page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
     stepper.locator("[data-go=next]").click()
     stepper.get_by_role("slider").fill("7")
     for output in (stepper, slow):
         expect(output.get_by_text("Python is not running")).to_be_visible()
-    expect(stepper.locator(".lk-counter")).to_contain_text("step 1 of")
-    expect(stepper.get_by_role("slider")).to_have_value("1")
+    expect(stepper.locator(".lk-counter")).to_contain_text("step 5 of")
+    expect(stepper.get_by_role("slider")).to_have_value("5")
     expect(slow.locator("[inert] select")).to_have_count(1)
 
     save_from(lab, stepper)
@@ -101,7 +101,7 @@ def test_with_no_kernel_the_controls_say_so_and_stay(lab):
 def test_after_stop_a_picture_says_that_it_is_out_of_date(lab):
     lab.run(SLOW_LAB)
     output = lab.output(0)
-    output.locator("select").focus()
+    output.locator(".widget-dropdown select").focus()
     lab.page.keyboard.press("PageDown")
     expect(output.locator(".lk-stage")).to_have_text("picture 2")
     lab.page.keyboard.press("PageDown")
@@ -109,7 +109,7 @@ def test_after_stop_a_picture_says_that_it_is_out_of_date(lab):
     lab.command("notebook:interrupt-kernel")
     expect(output.get_by_role("alert")).to_contain_text("out of date")
     expect(output.locator(".lk-stale")).to_have_text("picture 2")
-    output.locator("select").select_option("1")
+    output.locator(".widget-dropdown select").select_option("1")
     expect(output.locator(".lk-stage:not(.lk-stale)")).to_have_text("picture 1")
     expect(output.get_by_role("alert")).to_be_hidden()
 

@@ -1,9 +1,7 @@
 """The real controls, in real JupyterLab."""
 
-import re
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 from screens import on_screen
 
@@ -26,6 +24,7 @@ def shows(output, step):
 def test_covering_by_mouse(lab):
     lab.run(SETUP, COVERING)
     output = lab.output(1)
+    output.get_by_text("small steps").click()
     for button, step in [("next", 1), ("next", 2), ("back", 1), ("last", LAST), ("first", 0)]:
         output.get_by_role("button", name=button, exact=True).click()
         shows(output, step)
@@ -34,12 +33,12 @@ def test_covering_by_mouse(lab):
     for step in RULES[:2]:
         output.locator("[data-go=next]").click()
         shows(output, step)
-    output.locator(".lk-rules tr").first.click()
+    output.locator(".lk-catch").first.click()
     shows(output, RULES[0])
     output.get_by_role("slider").fill(str(OVERCAST))
     shows(output, OVERCAST)
-    output.locator(".lk-star tr", has_text="humidity = normal").click()
-    expect(output.locator(".lk-working")).to_contain_text("(6 + 1) / (7 + 2) = 0.778")
+    output.locator(".lk-bud", has_text="humidity = normal").click()
+    expect(output.locator(".lk-scene-note")).to_contain_text("(6 + 1) / (7 + 2) = 0.778")
     expect(output.locator("[data-example].lk-lit")).to_have_count(7)
 
 
@@ -47,20 +46,20 @@ def test_covering_by_keyboard(lab):
     lab.run(SETUP, COVERING, "'below'")
     output, press = lab.output(1), lab.page.keyboard.press
     output.locator(".lk-narration").click()
-    moves = [("End", LAST), ("Home", 0), ("ArrowRight", 1), ("Shift+ArrowRight", RULES[0])]
-    for key, step in [*moves, ("ArrowLeft", RULES[0] - 1)]:
+    moves = [("End", LAST), ("Home", 0), ("Shift+ArrowRight", 1), ("ArrowRight", RULES[0])]
+    for key, step in [*moves, ("Shift+ArrowLeft", RULES[0] - 1)]:
         press(key)
         shows(output, step)
     for _ in range(OVERCAST - RULES[0] + 1):  # faster than the kernel answers
-        press("ArrowRight")
+        press("Shift+ArrowRight")
     shows(output, OVERCAST)
-    for key in ("ArrowDown", "Tab", "Enter"):
+    for key in ("ArrowDown", "ArrowDown", "ArrowDown", "Tab", "Enter"):  # past two rules
         press(key)
-    expect(output.locator(".lk-picked")).to_contain_text("humidity = normal")
+    expect(output.locator(".lk-bud.lk-lit")).to_contain_text("humidity = normal")
     press("End")  # the focused candidate vanishes, and the keys must go on working
     shows(output, LAST)
     press("ArrowLeft")
-    shows(output, LAST - 1)
+    shows(output, RULES[-1])
     press("Escape")
     press("ArrowDown")
     expect(lab.page.locator(".jp-Cell.jp-mod-active")).to_contain_text("below")
@@ -69,7 +68,7 @@ def test_covering_by_keyboard(lab):
 def test_a_presenter_fills_the_screen_and_steps_with_a_clicker(lab):
     lab.run(SETUP, COVERING)
     with on_screen(lab.output(1), "projector"):
-        for key, step in [("PageDown", 1), ("PageDown", 2), ("PageUp", 1)]:
+        for key, step in [("PageDown", RULES[0]), ("PageDown", RULES[1]), ("PageUp", RULES[0])]:
             lab.page.keyboard.press(key)
             shows(lab.output(1), step)
 
@@ -78,7 +77,7 @@ def test_space_plays_after_a_click_on_a_stride_or_a_candidate(lab):
     lab.run(SETUP, f"lk.show(lk.trace(lk.CN4(), X, y), step={OVERCAST})")
     output = lab.output(1)
     for clicked in (
-        output.locator("[data-click^=candidate]").last,
+        output.locator(".lk-bud[data-click]").last,
         output.get_by_text("whole rules"),
     ):
         clicked.click()
@@ -90,12 +89,10 @@ def test_space_plays_after_a_click_on_a_stride_or_a_candidate(lab):
 def test_the_list_picks_what_a_click_would(lab):
     lab.run(SETUP, f"lk.show(lk.trace(lk.CN4(), X, y), step={OVERCAST})")
     output = lab.output(1)
-    output.get_by_role("button", name="pick from a list").click()
-    item = output.get_by_role("menuitem", name="humidity = normal")
-    assert item.bounding_box()["height"] >= 24
-    item.click()
-    expect(output.locator(".lk-picked")).to_contain_text("humidity = normal")
-    expect(output.get_by_role("menu")).to_have_count(0)
+    targets = output.get_by_label("pick from a list")
+    targets.focus()
+    targets.select_option(label="humidity = normal 0.778 stays")
+    expect(output.locator(".lk-bud.lk-lit")).to_contain_text("humidity = normal")
 
 
 def test_play_moves_one_step_a_tick_in_two_views_and_one_pause_stops_it(lab):
@@ -105,14 +102,14 @@ def test_play_moves_one_step_a_tick_in_two_views_and_one_pause_stops_it(lab):
     lab.page.evaluate("""() => {
         const [set, clear] = (window.realClock = [window.setTimeout, window.clearTimeout]);
         const due = (window.due = new Set());
-        window.setTimeout = (f, ...rest) => (rest[0] === 1100 ? due.add(f) && f : set(f, ...rest));
+        window.setTimeout = (f, ...rest) => (rest[0] === 1500 ? due.add(f) && f : set(f, ...rest));
         window.clearTimeout = (id) => due.delete(id) || clear(id);
         window.tick = () => [...due].forEach((f) => due.delete(f) && f());
     }""")
     try:
         for button in (first, second, first):  # play, pause, and play again
             button.locator("[data-go=play]").click()
-        for step in (1, 2, 3):
+        for step in RULES[:3]:
             lab.page.evaluate("tick()")
             shows(first, step)
             shows(second, step)
@@ -120,35 +117,49 @@ def test_play_moves_one_step_a_tick_in_two_views_and_one_pause_stops_it(lab):
         expect(first.get_by_role("button", name="play")).to_be_visible()
         assert lab.page.evaluate("due.size") == 0
         first.locator("[data-go=next]").click()
-        shows(second, 4)
+        shows(second, RULES[3])
     finally:
         lab.page.evaluate("() => { [window.setTimeout, window.clearTimeout] = realClock }")
 
 
-@pytest.mark.parametrize("name", ["weather-nominal", "labor"])
-def test_meta_objects_by_mouse_and_keyboard(lab, name):
+def test_meta_objects_by_mouse_and_keyboard(lab):
     base = "[(routine, lk.CN4(routine)) for routine in ('missing', 'common')]"
-    lab.run(SETUP, f"lk.show(lk.trace(lk.MetaCombiner({base}, folds=2), *lk.load('{name}')))")
+    lab.run(SETUP, f"lk.show(lk.trace(lk.MetaCombiner({base}, folds=2), X, y))")
     output, press = lab.output(1), lab.page.keyboard.press
-    rows = len(lk.load(name)[1])
-    cells = output.locator("[data-click^=cell]")
-    expect(cells).to_have_count(0)
+    landed = output.locator("[data-click^=example]")
+    expect(landed).to_have_count(0)
     output.get_by_text("whole folds").click()
     output.locator("[data-go=next]").click()
-    expect(cells).to_have_count(2 * -(-rows // 2))
+    expect(landed).to_have_count(7)
     press("ArrowRight")
-    expect(cells).to_have_count(2 * rows)
-    output.locator('[data-click="cell:3:1"]').click()
-    expect(output).to_contain_text("common on example 3")
-    expect(output.locator(".lk-decision")).to_contain_text("fires")
-    expect(output.locator(".lk-training, .lk-trains").first).to_be_visible()
+    expect(landed).to_have_count(14)
+    output.locator('[data-click="example:3"]').click()
+    expect(output.locator("[data-step]")).to_have_attribute("data-pick", "example:3")
     press("ArrowDown")
     focused = lab.page.evaluate("document.activeElement.dataset.click")
     press("Enter")
     expect(output.locator("[data-step]")).to_have_attribute("data-pick", focused)
-    assert focused != "cell:3:1"
-    press("End")
-    expect(output.locator(".lk-answer")).to_be_visible()
+    assert focused != "example:3"
+
+
+def test_a_picture_says_that_it_waits_while_a_later_cell_of_run_all_runs(lab):
+    blocking = "import os, time\nwhile not os.path.exists('go'): time.sleep(0.05)\nos.remove('go')"
+    lab.fill(SETUP, COVERING, "lk.labs.foldness_explorer()", blocking)
+    lab.page.evaluate("() => { jupyterapp.commands.execute('notebook:run-all-cells') }")
+    stepper, explorer = lab.output(1), lab.output(2)
+    try:
+        explorer.locator(".lk-stage > *").first.wait_for()
+        stepper.locator("[data-go=next]").click()
+        explorer.locator(".widget-dropdown select").first.select_option(index=1)
+        for output in (stepper, explorer):
+            expect(output.locator(".lk-busy")).to_have_text("Waiting for Python…")
+            expect(output.locator(".lk-stale")).to_have_count(1)
+    finally:
+        (lab.folder / "go").touch()
+    shows(stepper, RULES[0])
+    for output in (stepper, explorer):
+        expect(output.locator(".lk-busy")).to_be_hidden()
+        expect(output.locator(".lk-stale")).to_have_count(0)
 
 
 def test_a_lab_redraws_and_shows_an_error(lab):
@@ -167,9 +178,9 @@ class Inverse(widgets.Lab):
 Inverse()"""
     lab.run(source)
     output = lab.output(0)
-    output.locator("select").select_option("4")
+    output.locator(".widget-dropdown select").select_option("4")
     expect(output.locator(".lk-stage")).to_have_text("0.25")
-    output.locator("select").select_option("0")
+    output.locator(".widget-dropdown select").select_option("0")
     expect(output.get_by_role("alert")).to_contain_text("ZeroDivisionError")
     expect(output.locator(".lk-stage")).to_have_text("0.25")
 
@@ -193,29 +204,14 @@ def test_stills_survive_in_an_untrusted_lesson_with_no_kernel(lab):
         "jupyterapp.shell.currentWidget.content.model.cells.get(2).trusted"
     )
     stills = lab.page.locator(".jp-RenderedHTML")
-    covering = stills.filter(has_text="The star").last
+    covering = stills.filter(has_text="The pool of examples").first
     assert covering.locator("img").first.evaluate("i => i.decode().then(() => i.naturalWidth)") > 0
-    left, right = (
-        covering.get_by_text(re.compile(t)).bounding_box() for t in ("^Examples$", "^The star")
+    pool, rules = (
+        covering.get_by_text(t).bounding_box() for t in ("The pool of", "The rules, and")
     )
-    assert left["y"] == right["y"]
-    chain = stills.filter(has_text="Because")
-    hidden = chain.get_by_text("ignore decides")
+    assert abs(pool["y"] - rules["y"]) < 2 and pool["x"] + pool["width"] < rules["x"]
+    chain = stills.locator("details:not([open])").first
+    hidden = chain.locator("> div")
     expect(hidden).to_be_hidden()
-    chain.get_by_text("These base decisions").click()
-    expect(hidden).to_be_visible()
-
-
-def test_a_click_on_a_long_strip_of_another_fold_picks_the_decision_under_it(lab):
-    traced = "lk.trace(lk.MetaCombiner([('t', lk.DecisionTree())]), *lk.load('horse-colic'))"
-    lab.run(SETUP, f"t = {traced}; lk.show(t, step=len(t) - 1)")
-    output = lab.output(1)
-    strip = output.locator("[data-across]").first
-    picks = strip.get_attribute("data-across").split()
-    strip.scroll_into_view_if_needed()
-    box = strip.bounding_box()
-    x = box["x"] + box["width"] * 60.4 / len(picks)
-    lab.page.mouse.click(x, box["y"] + box["height"] / 2)
-    expect(output.locator("[data-pick]")).to_have_attribute("data-pick", picks[60])
-    cell = output.locator(f'[data-click="{picks[60]}"]').bounding_box()  # its strip is now in focus
-    assert cell["x"] <= x <= cell["x"] + cell["width"]
+    chain.locator("> summary").click()
+    expect(stills.locator("details[open] > div").last).to_be_visible()
