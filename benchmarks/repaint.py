@@ -10,6 +10,7 @@ from jupyter_harness import JupyterLab  # noqa: E402
 TARGET = 60  # milliseconds, for the median
 STEPPERS = {
     "covering": "lk.CN4()",
+    "covering with Fraction": "lk.CN4('fraction', prune=True)",
     "tree": "lk.DecisionTree()",
     "meta-objects": "lk.MetaCombiner(progress=False)",
 }
@@ -29,12 +30,15 @@ WATCH = """output => {
 }"""
 
 
-def repaints(lab: JupyterLab, learner: str) -> list[float]:
-    """The milliseconds that each step of a trace takes, from the first to the last."""
-    lab.run(f"import learnkit as lk; lk.show(lk.trace({learner}, *lk.load('horse-colic')))")
+def repaints(lab: JupyterLab, stride: str) -> list[float]:
+    """The milliseconds that each move of the stepper takes, from its first step to its last."""
     output, times = lab.output(0), []
-    output.locator(".lk-narration").click()
-    for _ in range(int(output.get_by_role("slider").get_attribute("max"))):
+    output.locator(f"[data-stride={stride}]").click()
+    lab.page.keyboard.press("Home")
+    output.locator('[data-step="0"]').wait_for()
+    while output.locator("[data-go=next]").is_enabled():
+        # A person waits for a move to end. This skips to its end.
+        output.evaluate("e => e.getAnimations({subtree: true}).forEach((a) => a.finish())")
         output.evaluate(WATCH)
         lab.page.keyboard.press("ArrowRight")
         times.append(lab.page.evaluate("window.repainted"))
@@ -45,10 +49,13 @@ def main() -> int:
     medians = []
     with JupyterLab() as lab:
         for name, learner in STEPPERS.items():
-            times = repaints(lab, learner)
-            medians.append(statistics.median(times))
-            slow = statistics.quantiles(times, n=10)[-1]
-            print(f"{name}: {len(times)} steps, median {medians[-1]:.0f} ms, 90% in {slow:.0f} ms")
+            lab.run(f"import learnkit as lk; lk.show(lk.trace({learner}, *lk.load('horse-colic')))")
+            for stride in ("small", "big"):
+                times = repaints(lab, stride)
+                medians.append(statistics.median(times))
+                slow = statistics.quantiles(times, n=10, method="inclusive")[-1]
+                moves = f"{name}, {len(times)} {stride} steps"
+                print(f"{moves}: median {medians[-1]:.0f} ms, 90% in {slow:.0f} ms", flush=True)
     return 0 if max(medians) <= TARGET else 1
 
 
