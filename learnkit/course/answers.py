@@ -36,7 +36,7 @@ class Comparison(NamedTuple):
             return both_nan or isclose(given, wanted, abs_tol=self.tolerance)
         if self.reads_text and isinstance(given, str):
             return typed.mean_the_same(given, str(wanted))
-        return not isinstance(wanted, Real) and typed.tidy(given) == typed.tidy(wanted)
+        return not isinstance(wanted, Real) and typed.tidy(str(given)) == typed.tidy(str(wanted))
 
     def marks(self, given: Any, wanted: Any) -> dict[Any, bool]:
         """For each place of a list, or key of a dict: is the entry there right?"""
@@ -71,7 +71,7 @@ class Comparison(NamedTuple):
         given, wanted = plain(given), plain(wanted)
         if self.reads_text and isinstance(given, str):
             if isinstance(wanted, dict):
-                keys = {typed.tidy(key): key for key in wanted}
+                keys = {typed.tidy(str(key)): key for key in wanted}
                 pairs = (entry.partition(":") for entry in typed.read_entries(given))
                 given = {keys.get(key.strip(), key): value for key, _, value in pairs}
             elif isinstance(wanted, list | set):

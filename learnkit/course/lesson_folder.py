@@ -16,7 +16,7 @@ from learnkit.core.writing import write_whole
 RECORD = ".learnkit-lessons.json"
 # A folder with no record was filled with the lessons that this one describes.
 FIRST_RECORD = Path(__file__).with_name("first_lessons.json")
-MOST_MISSING = 3  # A folder that lacks more lessons is someone's own choice of them.
+MOST_MISSING = 2  # A folder that lacks more lessons is someone's own choice of them.
 
 
 def fill(folder: Path, lessons: Path) -> Iterator[str]:

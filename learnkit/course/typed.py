@@ -9,7 +9,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import truediv
 from pathlib import Path
 from types import SimpleNamespace
@@ -85,13 +85,14 @@ def script() -> str:
     ).read_text("utf-8")
 
 
-def tidy(value: object, kind: str = "any") -> str:
+@lru_cache(4096)  # A class hands in the same few texts many times.
+def tidy(text: str, kind: str = "any") -> str:
     """Text without its letter case and typographic signs, in the one form of its kind.
 
     >>> tidy("THEN sprouts = “No”.", "word")
     'no'
     """
-    if len(text := str(value)) > LONGEST:
+    if len(text) > LONGEST:
         return "…"
     text = unicodedata.normalize("NFKC", re.sub("([¼-¾⅐-⅞])", r" \1", text)).lower()
     for pattern, replacement in (REWRITINGS["any"] | REWRITINGS[kind]).items():

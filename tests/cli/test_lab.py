@@ -159,7 +159,7 @@ def test_a_renamed_lesson_comes_back_fresh(start, install, work):
     assert source(work / FIRST) == "first"
 
 
-@pytest.mark.parametrize("names", [NAMES[2:5], ["week #1.ipynb"], ["week 1/a.ipynb"]])
+@pytest.mark.parametrize("names", [NAMES[2:5], NAMES[:11], ["week #1.ipynb"], ["week 1/a.ipynb"]])
 @pytest.mark.parametrize("from_ours", [False, True])
 def test_a_lecturers_own_folder_opens_as_it_is(start, install, work, names, from_ours):
     if from_ours:

@@ -37,14 +37,14 @@ def build_site(
     """Run the lessons and write their pages. Nothing is written unless all of them run."""
     front = folder / "index.html"
     if lessons and lessons.resolve().is_relative_to(folder.resolve() / "notebooks"):
-        raise ValueError(f"The site would be written over {str(lessons)!r}. Give another folder.")
+        raise ValueError(f"The site would be written over {lessons}. Give another folder.")
     with TemporaryDirectory() as scratch:
         # Lessons write files, and the installed ones may be read-only.
         source = lessons or shutil.copytree(bundled("lessons"), Path(scratch, "lessons"))
         site = Site(Path(source).resolve(), title, ours=lessons is None)
         for page in site.pages:
             if (file := folder / page.address).exists() and SIGNATURE not in file.read_bytes():
-                raise ValueError(f"{str(file)!r} was not made by learnkit. Give another folder.")
+                raise ValueError(f"{file} was not made by learnkit. Give another folder.")
         folder.mkdir(parents=True, exist_ok=True)
         check_writable(front)
         for page in site.pages:

@@ -101,7 +101,7 @@ def find_pages(folder: Path) -> list[Page]:
     """The notebooks and Markdown files of a folder, in the order of their names and numbers."""
     files = [f for f in folder.glob("[!.]*") if f.suffix in (".ipynb", ".md") and f.is_file()]
     if not any(file.suffix == ".ipynb" for file in files):
-        raise ValueError(f"There is no notebook (.ipynb) in {str(folder)!r}.")
+        raise ValueError(f"There is no notebook (.ipynb) in {folder}.")
     files.sort(key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(9), file.stem.casefold()))
     for one, other in pairwise(files):
         if one.stem.casefold() == other.stem.casefold():
