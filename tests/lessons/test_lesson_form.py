@@ -101,3 +101,16 @@ def test_lesson_0_and_the_teaching_guide_give_a_lessons_own_time(number):
     guide = (bundled("lessons").parent / "docs" / "teaching.md").read_text(encoding="utf-8")
     assert re.search(rf"^\| {int(number)} [^|]+\| {minutes} \|", guide, re.MULTILINE)
     assert number == "00" or re.search(rf"\({number}_.*\| {minutes} \|", prose_of("00"))
+
+
+def test_the_glossary_names_lessons_that_use_each_term():
+    glossary = (bundled("lessons") / "glossary.md").read_text(encoding="utf-8")
+    entries = re.findall(r"^\| ([^,|]+)[^|]* \|.*\| ([\d, ]+) \|$", glossary, re.MULTILINE)
+    prose = {int(number): " ".join(prose_of(number).lower().split()) for number in NUMBERS}
+    unused = [
+        (term, number)
+        for term, numbers in entries
+        for number in map(int, numbers.split(","))
+        if term.lower().removeprefix("to ").removesuffix("e") not in prose[number]
+    ]
+    assert len(entries) > 100 and unused == []
