@@ -1,10 +1,12 @@
 import re
 from fractions import Fraction
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import learnkit as lk
+from learnkit.core.datasets import bundled
 from learnkit.course import add_exercise
 from learnkit.course.exercise import Mistake, Question, Task
 
@@ -164,3 +166,13 @@ def test_a_hint_past_the_last_is_the_last_and_leads_to_the_solution(number):
 def test_a_misspelt_name_is_an_error():
     with pytest.raises(ValueError, match="no exercise named 'nope'"):
         lk.check("nope", 1)
+
+
+def test_a_copied_file_of_exercises_works_beside_a_notebook(tmp_path, monkeypatch):
+    text = (bundled("lessons") / "exercises" / "lesson04.py").read_text("utf-8")
+    text += "from learnkit.course import add_exercise\nadd_exercise(*EXERCISES)"
+    (tmp_path / "lesson04.py").write_text(text.replace('name="', 'name="our-'), "utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    ours = import_module("lesson04")
+    assert lk.check("our-even-routine", ours.Even) and lk.check("our-fraction-cover", "15/4")
+    assert lk.solution("our-even-routine") == lk.solution("even-routine")
