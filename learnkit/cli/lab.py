@@ -18,7 +18,7 @@ SETTINGS = Path(__file__).parents[1] / "course" / "jupyter"
 NOTEBOOK_FILES = "learnkit.cli.notebook_files.NotebookFiles"
 # A shell's start files may put another Python first on PATH, as conda's and pyenv's lines do.
 NO_START_FILES = {"bash": ["--norc"], "zsh": ["--no-rcs"], "fish": ["--no-config"]}
-EXAMPLES = """Options after -- go to JupyterLab:
+EXAMPLES = """examples:
   learnkit lab my-course -- --no-browser --port 8890
 """
 
@@ -29,7 +29,7 @@ def add_parser(subparsers: Any) -> None:
         "lab",
         help="open the lessons in JupyterLab",
         description="Copy the lessons to a folder, or update them, and start JupyterLab there.\n"
-        "A file that you have changed is never replaced.",
+        "A file that you have changed is never replaced. Options after -- go to JupyterLab.",
         epilog=EXAMPLES,
     )
     parser.add_argument(

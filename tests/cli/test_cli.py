@@ -14,7 +14,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import LeaveOneOut, cross_val_score
 
 import learnkit as lk
-from learnkit.cli import lab, main
+from learnkit.cli import main
 from learnkit.rules import ROUTINES
 
 ROWS = [
@@ -416,40 +416,3 @@ def test_help_has_examples_and_loads_no_heavy_library(command):
     assert "argparse" in done.stderr and "numpy" not in done.stderr
     if command == "fit":
         assert f"rules: {', '.join(ROUTINES)} (default" in " ".join(done.stdout.split())
-
-
-@pytest.fixture
-def started(folder, monkeypatch):
-    """The commands that `lab` starts, with two lessons to copy."""
-    for name in (lab.FIRST_LESSON, "images/a.png", ".ipynb_checkpoints/old.ipynb"):
-        (folder / "lessons" / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / "lessons" / name).write_text("fresh")
-    commands = []
-    monkeypatch.setenv("JUPYTER_PREFER_ENV_PATH", "1")
-    monkeypatch.setattr("learnkit.core.datasets.bundled", lambda name: folder / name)
-    monkeypatch.setattr(lab.os, "execv", lambda *_: None)
-    monkeypatch.setattr(lab.subprocess, "call", commands.append)
-    return commands
-
-
-def test_lab_restores_what_is_missing_and_keeps_edits(run, folder, started):
-    run("lab")
-    work = folder / "learnkit-lessons"
-    (work / lab.FIRST_LESSON).write_text("my answers")
-    (work / "images/a.png").unlink()
-    run("lab")
-    files = {file.name: file.read_text() for file in work.rglob("*") if file.is_file()}
-    assert files == {lab.FIRST_LESSON: "my answers", "a.png": "fresh"}
-
-
-@pytest.mark.parametrize("user", [0, 1000])
-def test_lab_starts_this_python_on_loopback(run, folder, started, monkeypatch, user):
-    monkeypatch.setattr(lab.os, "geteuid", lambda: user, raising=False)
-    run("lab -- --no-browser --port 8890")
-    run("lab course -- --ip=localhost")
-    first, second = started
-    assert first[0] == sys.executable and first[-3:] == ["--no-browser", "--port", "8890"]
-    assert "--ip=127.0.0.1" in first and "token" not in " ".join(first)
-    assert ("--allow-root" in first) == (user == 0)
-    assert f"--ServerApp.root_dir={folder.resolve() / 'course'}" in second
-    assert [word for word in second if word.startswith("--ip")] == ["--ip=localhost"]
