@@ -96,8 +96,8 @@ def test_a_plot_has_the_means_and_both_intervals():
 
 
 def test_a_plot_shows_itself_with_no_paper_of_its_own():
-    data, _ = BRUHA.plot()._repr_mimebundle_()
-    pixels = imread(io.BytesIO(base64.b64decode(data["image/png"])))
+    png, _ = BRUHA.plot()._repr_png_()
+    pixels = imread(io.BytesIO(png))
     assert np.mean(pixels[..., 3] == 0) > 0.8
     lightness = pixels[pixels[..., 3] == 1][:, :3].mean(axis=1)
     assert lightness.min() > 0.3 and lightness.max() < 0.7
@@ -127,7 +127,7 @@ def test_the_explorer_takes_any_comparison_of_foldness():
     lab = foldness_explorer(made_up({("<i>", 0): {"S=3": [70], "S=10": [75], "<u>": [60]}}))
     lab.rival.value = "<u>"
     assert "15.00 points above <u>" in words(lab.frame.html) and "<u>" not in lab.frame.html
-    assert "One split cannot tell" in lab.frame.html and "lk-published" not in lab.frame.html
+    assert "One split cannot tell" in lab.frame.html and "dasharray" not in lab.frame.html
     with pytest.raises(ValueError, match="named like 'S=2'"):
         foldness_explorer(AWKWARD)
     with pytest.raises(TypeError, match="takes a study"):
@@ -144,7 +144,7 @@ def test_bruhas_line_is_drawn_and_in_the_key_only_beside_all_sets():
     lab = foldness_explorer(BRUHA)
     for lab.set.index, lines in ((0, 2), (1, 0)):
         page = soup(lab.frame.html)
-        assert len(page.select(".lk-published")) == lines
+        assert len(page.select("[stroke-dasharray]")) == lines
         assert ("as published" in page.select_one(".lk-legend").text) == (lines > 0)
 
 

@@ -76,7 +76,7 @@ def test_a_step_shows_the_tree_so_far_and_a_stepper_its_own_step(tmp_path):
 def test_the_flow_shows_the_shares_of_the_lab_as_it_stands(tmp_path):
     X, y = WEATHER
     lab = lk.labs.weight_flow(lk.DecisionTree().fit(X, y), X.iloc[0])
-    shares = {"0.357", "0.286"}  # 5 and 4 of the 14 days
+    shares = {"←0.357", "←0.286"}  # 5 and 4 of the 14 days
     assert not shares & set(saved(lab, tmp_path)[1])
     lab.click("value:0")
     _, texts = saved(lab, tmp_path)

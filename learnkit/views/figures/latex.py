@@ -66,9 +66,8 @@ def as_latex(model: object) -> str:
             item(complex_text(rule.selectors), rule.target, rule.tally) for rule in model.rules_
         ]
         items.append(item(None, model.default_rule_.target, model.default_rule_.tally))
-    about = "% " + escaped(str(model).splitlines()[0])
-    start = [about, *_set_up("".join(items)), r"\begin{enumerate}\raggedright"]
-    return "\n".join([*start, *items, r"\end{enumerate}", ""])
+    lines = [r"\begin{enumerate}\raggedright", *items, r"\end{enumerate}", ""]
+    return "\n".join([*_set_up("".join(items)), *lines])
 
 
 def _set_up(text: str) -> Iterator[str]:

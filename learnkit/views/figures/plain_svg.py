@@ -12,7 +12,7 @@ from learnkit.views.kit.markup import VOID, el, join, short
 from learnkit.views.kit.stills import Node, style_of
 from learnkit.views.trees.boxes import text_width
 
-INK, QUIET, RULE = "#1b1f24", "#555b64", "#c4c8ce"
+INK, QUIET = "#1b1f24", "#555b64"
 MARGIN, LINE, NARROWEST = 14, 21, 480  # in pixels
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 DRAWN = re.compile(  # the attributes that say where a shape is, and how it looks
@@ -46,8 +46,6 @@ def _settle(element: Element, above: tuple[Node, ...]) -> None:
     path = (*above, (element.tag, classes))
     style = style_of(path, look.get("style", "")).replace("currentColor", INK).replace("px", "")
     look |= re.findall(r"([\w-]+):\s*([^;]+)", style)
-    if "paint-order" in look:  # without it, the outline would cover the letters
-        look["stroke"] = "none"
     for paint in {"fill", "stroke"} & look.keys():
         look[paint] = {"Canvas": "white", "transparent": "none"}.get(look[paint], look[paint])
         if look[paint].startswith("rgba"):
@@ -57,6 +55,10 @@ def _settle(element: Element, above: tuple[Node, ...]) -> None:
         look["font-weight"] = "bold"
     for child in element:
         _settle(child, path)
+
+
+def size_of(drawing: Element) -> tuple[float, float]:
+    return float(drawing.attrib["width"]), float(drawing.attrib["height"])
 
 
 def having(element: Element, name: str) -> list[Element]:
@@ -71,6 +73,7 @@ def as_svg(figure: Figure) -> str:
     blocks = [
         *_paragraph(figure.title, room, 17, font_weight="bold"),
         *_paragraph(figure.caption, room, 14),
+        (0, 8, Markup()),
         *body,
         *_legend(figure.legend, room),
         *(line for note in figure.notes for line in _paragraph(note, room, 13, fill=QUIET)),
@@ -98,8 +101,7 @@ Block = tuple[float, float, Markup]  # a width, a height, and what is drawn with
 
 def _blocks(element: Element) -> Iterator[Block]:
     if element.tag == "svg":
-        drawing = el("g", _shapes(element), transform="translate(0 8)")
-        yield float(element.attrib["width"]), float(element.attrib["height"]) + 16, drawing
+        yield *size_of(element), _shapes(element)
     elif element.tag == "table":
         yield _table(element)
     elif "lk-note" in element.get("class", "").split():
@@ -118,7 +120,7 @@ def _shapes(parent: Element) -> Markup:
             **{key: value for key, value in shape.items() if DRAWN.fullmatch(key)},
         )
         for shape in parent
-        if shape.tag != "unseen" and shape.get("d") != ""
+        if shape.tag != "unseen"
     )
 
 
@@ -128,24 +130,25 @@ def words(element: Element) -> str:
 
 
 def _paragraph(text: str, room: float, size: int, **look: str) -> Iterator[Block]:
-    scale = size / 13 * (1.03 if "font_weight" in look else 0.93)
-    letters = int(len(text) * room / (text_width(text) * scale or 1))
-    for line in textwrap.wrap(text, max(letters, 1)):
-        drawn = el("text", line, y=size, font_size=size, **look)
-        yield text_width(line) * scale, size + 6, drawn
+    """Wide letters may overrun the room. The page then grows."""
+    for line in textwrap.wrap(text, int(2 * room / size)):
+        yield (
+            text_width(line) * size / 13,
+            size + 6,
+            el("text", line, y=size, font_size=size, **look),
+        )
 
 
 def _legend(keys: Sequence[Element], room: float) -> Iterator[Block]:
-    x, line = 0.0, list[Markup]()
-    for key in keys:
-        width = text_width(words(key)) + 22
-        if line and x + width > room:
-            yield x, LINE, join(line)
-            x, line = 0.0, []
-        line.append(el("text", _runs(key), x=x, y=13))
-        x += width
-    if line:
-        yield x, LINE, join(line)
+    pitch = 22 + max(map(text_width, map(words, keys)), default=0)
+    abreast = int(room / pitch) or 1
+    for at in range(0, len(keys), abreast):
+        line = enumerate(keys[at : at + abreast])
+        yield (
+            max(room, pitch),
+            LINE,
+            join(el("text", _runs(key), x=pitch * n, y=13) for n, key in line),
+        )
 
 
 def _runs(element: Element) -> Markup:
@@ -165,4 +168,4 @@ def _table(table: Element) -> Block:
     for column in zip(*rows, strict=True):
         parts += (el("text", _runs(cell), x=x, y=LINE * n) for n, cell in enumerate(column, 1))
         x += 14 + max(text_width(words(cell)) for cell in column)
-    return x, LINE * len(rows) + 12, join(parts, el("path", d=f"M0 {LINE + 5}H{x}", stroke=RULE))
+    return x, LINE * len(rows) + 12, join(parts, el("path", d=f"M0 {LINE + 5}H{x}", stroke=QUIET))

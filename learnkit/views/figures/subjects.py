@@ -9,15 +9,13 @@ import numpy as np
 from markupsafe import Markup
 
 from learnkit.combiner import MetaCombiner
-from learnkit.core.arithmetic import plural
 from learnkit.rules import RuleModel
 from learnkit.trees import DecisionTree
 from learnkit.trees.model.wording import about
 from learnkit.views import Storyboard, chip, view
 from learnkit.views.combiner.levels import objects_table
-from learnkit.views.figures.plain_svg import Figure, having, parse, words
+from learnkit.views.figures.plain_svg import Figure, having, parse, size_of, words
 from learnkit.views.rules.covering_board import Covering
-from learnkit.views.rules.rule_tables import rule_table
 from learnkit.views.rules.scatter import MOST_NUMBERS, Scatter
 from learnkit.views.trees.drawing import whole
 from learnkit.views.trees.growth import Growth
@@ -55,8 +53,7 @@ def main_drawing(html: Markup) -> Figure:
 
 
 def _largest(element: Element) -> float:
-    areas = (float(e.attrib["width"]) * float(e.attrib["height"]) for e in element.iter("svg"))
-    return max(areas, default=0)
+    return max((w * h for w, h in map(size_of, element.iter("svg"))), default=0)
 
 
 def class_chips(classes: Sized) -> list[Element]:
@@ -65,10 +62,9 @@ def class_chips(classes: Sized) -> list[Element]:
 
 @figure.register
 def _rules(model: RuleModel) -> Figure:
-    title = f"{plural(len(model.rules_), 'rule')} for {model.target_}"
-    order = "The first rule that fires decides" if model.ordered_ else "All rules that fire vote"
-    caption = f"Routine {model.treatment_.name}. {order}."
-    return Figure(title, caption, parse(rule_table(model)), class_chips(model.classes_))
+    body = parse(view(model))
+    title, caption = map(words, having(body, "lk-heading")[0])
+    return Figure(title, caption, body, class_chips(model.classes_))
 
 
 @figure.register
@@ -93,7 +89,7 @@ of_step = singledispatch(_main_at)  # the figure of one step of a trace
 
 @of_step.register
 def _growth(board: Growth, at: int) -> Figure:
-    now = "The step is at the yellow node. A dashed node waits, and pruning strikes nodes out."
+    now = "The step is at the yellow node. Dashed nodes wait. Pruned ones are struck out."
     drawing, chips = parse(board.whole_tree(at)), class_chips(board.table.classes)
     return Figure(board.title, board.narrate(at), drawing, chips, [TREE_KEY, now])
 

@@ -1,82 +1,68 @@
-"""A study's charts in SVG."""
+"""Means with their 95% intervals, in SVG."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 
+import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from learnkit.studies.words import figure, rate_name, signed
+from learnkit.studies.words import cut, figure
 from learnkit.views import Axes, colour, el, mark, short
-from learnkit.views.studies.intervals import BARS, Chart, Point
+from learnkit.views.kit.axes import padded
 
+# The width in pixels and the opacity of each bar: thin by the corrected test, thick by the plain.
+BARS = {"corrected_margin": (1.3, 1.0), "margin": (6.0, 0.45)}
+
+Point = tuple[float, float]
 Pixel = Callable[[float, float], Point]  # where a place and a value are drawn
 
 
-def upright(axes: Axes) -> Pixel:
-    """Places go across, and values upwards."""
-    return lambda at, value: (axes.x(at), axes.y(value))
+def span(summary: pd.DataFrame, *also: float) -> Point:
+    """A range that holds every mean of a summary, its intervals and some more values."""
+    margin = summary["corrected_margin"].fillna(0)
+    values = np.r_[summary["mean"] - margin, summary["mean"] + margin, also]
+    known = values[np.isfinite(values)].round(6)
+    return padded(known.min(), known.max()) if len(known) else (0.0, 1.0)
 
 
-def line(pixel: Pixel, points: Iterable[Point], **look: object) -> Markup:
-    steps = (" ".join(map(short, pixel(*point))) for point in points)
-    path = "L".join(steps)
-    return el("path", d=path and f"M{path}", fill="none", **look)
+def line(pixel: Pixel, values: pd.Series, **look: object) -> Markup:
+    """A line through the known values, which are indexed by place."""
+    path = "L".join(" ".join(map(short, pixel(*point))) for point in values.dropna().items())
+    return el("path", d=f"M{path}", fill="none", **look) if path else Markup()
 
 
-def series(pixel: Pixel, r: int, rows: pd.DataFrame, joined: bool = True) -> Iterator[Markup]:
+def intervals(pixel: Pixel, rows: pd.DataFrame) -> Iterator[Markup]:
     """Rows of a summary, indexed by place. Each is a mark on its two bars."""
-    means = rows["mean"].dropna()
-    if joined:
-        yield line(pixel, means.items(), stroke=colour(r), stroke_width=1.6)
-    for at, mean in means.items():
+    for at, mean in rows["mean"].dropna().items():
         for name, (width, opacity) in BARS.items():
             if (margin := rows.at[at, name]) > 0:
-                bar = (at, mean - margin), (at, mean + margin)
-                yield line(pixel, bar, stroke=colour(r), stroke_width=width, opacity=opacity)
-        yield mark(r, *pixel(at, mean), 4.5, title=f"{mean:.4g}")
+                bar = pd.Series([mean - margin, mean + margin], [at, at])
+                yield line(pixel, bar, stroke=colour(0), stroke_width=width, opacity=opacity)
+        yield mark(0, *pixel(at, mean), 4.5)
 
 
 def in_words(summary: pd.DataFrame, decimals: int) -> list[str]:
-    """A summary for a screen reader."""
-
-    def said(at: object, mean: float, margin: float) -> str:
-        name = f"{at[1]} at {rate_name(at[0])}" if isinstance(at, tuple) else at
-        around = f", corrected interval ±{figure(margin, decimals)}" if margin > 0 else ""
-        return f"{name}: {figure(mean, decimals)}{around}"
-
-    return list(map(said, summary.index, summary["mean"], summary["corrected_margin"]))
+    """An overall summary for a screen reader."""
+    return [
+        f"{name}: {figure(mean, decimals)}, corrected interval ±{figure(margin, decimals)}"
+        for name, mean, margin in summary[["mean", "corrected_margin"]].itertuples()
+    ]
 
 
-def along_rates(summary: pd.DataFrame, label: str, up: Point, decimals: int) -> Markup:
-    """A curve for each learner of a summary by rate."""
-    chart = Chart(summary)
-    named = dict(list(zip(chart.places, chart.names, strict=True))[:: len(chart.names) // 9 + 1])
-    axes = Axes(chart.extent, up, "cells blanked", label, 420, 280, named)
-    curves = (series(upright(axes), *each) for each in enumerate(chart.series()))
-    return axes.draw(curves, reading=in_words(summary, decimals))
-
-
-def by_learner(
-    summary: pd.DataFrame, label: str, across: Point, decimals: int, differences: bool = False
-) -> Markup:
-    """A line for each learner of an overall summary. Differences get a line at zero."""
-    chart, n = Chart(summary), len(summary)
+def by_learner(summary: pd.DataFrame, label: str, decimals: int) -> Markup:
+    """A line for each learner of an overall summary, and one at zero."""
+    n, places = len(summary), -0.75 - np.arange(len(summary))
     axes = Axes(
-        across,
-        (-n, 0),
-        label,
-        "",
-        420,
-        50 + 28 * n,
-        y_ticks=dict.fromkeys(-0.75 - chart.places, ""),
+        span(summary, 0), (-n, 0), label, "", 420, 50 + 28 * n, y_ticks=dict.fromkeys(places, "")
     )
 
     def pixel(at: float, value: float) -> Point:
-        return axes.x(value), axes.y(-0.75 - at)
+        return axes.x(value), axes.y(at)
 
-    parts = [differences and line(pixel, [(-1, 0), (n, 0)], cls="lk-axis")]
-    for at, mean in enumerate(summary["mean"]):
-        text = f"{chart.names[at]}: {(signed if differences else figure)(mean, decimals)}"
-        parts.append(el("text", text, x=axes.x(across[0]) + 5, y=pixel(at, 0)[1] - 7))
-    marks = series(pixel, 0, *chart.series(), joined=False)
-    return axes.draw(parts, marks, label=label, reading=in_words(summary, decimals))
+    names = (
+        el("text", f"{cut(name)}: {figure(mean, decimals)}", x=60, y=axes.y(at) - 6)
+        for at, (name, mean) in zip(places, summary["mean"].items(), strict=True)
+    )
+    zero = line(pixel, pd.Series(0, [-n, 0]), cls="lk-axis")
+    bars = intervals(pixel, summary.set_axis(places))
+    return axes.draw(zero, names, bars, label=label, reading=in_words(summary, decimals))

@@ -10,10 +10,7 @@ from learnkit.studies import FoldnessStudy, tables
 from learnkit.studies.study import Study, extent
 from learnkit.studies.words import cut, decimals_of, unit_of
 from learnkit.views import columns, el, note, panel, stack
-from learnkit.views.studies.charts import along_rates, by_learner
-from learnkit.views.studies.intervals import span
-
-INTERVALS = note("95% intervals: thick by the plain t-test, thin by the corrected.")
+from learnkit.views.studies.charts import by_learner
 
 
 @views.view.register
@@ -27,8 +24,7 @@ def study_view(study: Study, pick: str = "") -> Markup:
             for at, (title, part) in enumerate(parts.items())
         ]
     else:
-        results, *others = map(_table, tables.general_tables(study))
-        body = [results, _charts(study), *others]
+        body = [*map(_table, tables.general_tables(study)), _intervals(study)]
     warning = tables.unfinished(study)
     return stack(views.heading(study.title, extent(study)), warning and note(warning), body)
 
@@ -38,33 +34,22 @@ def _foldness(study: FoldnessStudy) -> list[Markup]:
     first = columns(panels.pop("ours"), panels.pop("published")), panels.pop("claims", Markup())
     # Routine Ignore lies so far behind that it would squeeze the combiners' intervals to dots.
     combiners = study.select(learners=[n for n in study.learners if n not in BRUHAS_SIX])
-    return [*first, columns(*panels.values(), _differences(combiners, tables.usual(study)))]
+    return [*first, columns(*panels.values(), _intervals(combiners, tables.usual(study)))]
 
 
 def _comparison(study: Study) -> Markup:
-    panels = map(_table, [tables.results_table(study), tables.ranking_table(study)])
-    return stack(panels, _differences(study, tables.leader(study)))
+    panels = _table(tables.results_table(study)), _table(tables.ranking_table(study))
+    return stack(panels, _intervals(study))
 
 
-def _charts(study: Study) -> Markup:
-    curves = len(study.rates) > 1 and len(study.learners) <= tables.MOST_COLUMNS
-    summary = study.summary("rate" if curves else [])
-    scale = unit_of(study), span(summary, percent=not study.scoring), decimals_of(study)
-    if curves:
-        key = views.legend([cut(name, 40) for name in study.learners])
-        means = panel("As values vanish", along_rates(summary, *scale), key, INTERVALS)
-    else:
-        means = panel("Overall", by_learner(summary, *scale), INTERVALS)
-    if len(study.learners) < 2:
-        return means
-    return columns(means, _differences(study, tables.leader(study)))
-
-
-def _differences(study: Study, rival: str) -> Markup:
-    label = f"{study.scoring or f'points of {study.measure}'} above {cut(rival)}"
-    summary = study.summary([], against=rival)
-    chart = by_learner(summary, label, span(summary, 0), decimals_of(study), differences=True)
-    return panel("Paired differences, overall", chart, INTERVALS)
+def _intervals(study: Study, rival: str | None = None) -> Markup:
+    """Each learner's overall gain on a rival or, if it is the only one, its mean."""
+    title, label = "Overall", unit_of(study)
+    if len(study.learners) > 1:
+        title, rival = "Paired differences, overall", rival or tables.leader(study)
+        label += f", minus that of {cut(rival)}"
+    chart = by_learner(study.summary([], against=rival), label, decimals_of(study))
+    return panel(title, chart, note("95% intervals: thick is plain, and thin is corrected."))
 
 
 def _table(table: tables.StudyTable) -> Markup:
@@ -74,7 +59,7 @@ def _table(table: tables.StudyTable) -> Markup:
         ]
 
     body = views.data_table(cells(table.header), map(cells, table.rows), table.numeric)
-    return panel(table.title, el("div.lk-results", body), table.note and note(table.note))
+    return panel(table.title, el("div.lk-dense.lk-results", body), table.note and note(table.note))
 
 
 def _cell(cell: tables.Cell | str) -> object:
