@@ -18,6 +18,7 @@ from learnkit.core.table import Table
 
 Classifier = Any  # whatever has `fit` and `predict`, before its training or after it
 Classifiers = dict[str, Classifier]  # by name
+Classes = NDArray[Any]  # the labels, in order
 
 
 def train(name: str, learner: Classifier, examples: Table) -> Classifier:
@@ -38,13 +39,13 @@ def train(name: str, learner: Classifier, examples: Table) -> Classifier:
     return classifier
 
 
-def decide(classifier: Classifier, X: pd.DataFrame, classes: NDArray[Any]) -> Ints:
+def decide(classifier: Classifier, X: pd.DataFrame, classes: Classes) -> Ints:
     """The class that a classifier gives each case, as a position in `classes`."""
     with quietly():
         return _positions(classifier.predict(X), classes)
 
 
-def vote_shares(classifier: Classifier, X: pd.DataFrame, classes: NDArray[Any]) -> Floats:
+def vote_shares(classifier: Classifier, X: pd.DataFrame, classes: Classes) -> Floats:
     """`predict_proba`, with a column for each of `classes`, also those that it never saw."""
     if not hasattr(classifier, "predict_proba") or len(classifier.classes_) == 1:
         return np.eye(len(classes))[decide(classifier, X, classes)]
@@ -88,7 +89,7 @@ def _fit_weighted(
         classifier.fit(X, y, **{f"{path}sample_weight": weights})
 
 
-def _positions(labels: ArrayLike, classes: NDArray[Any]) -> Ints:
+def _positions(labels: ArrayLike, classes: Classes) -> Ints:
     position = {label: r for r, label in enumerate(classes.tolist())}
     try:
         return np.array([position[label] for label in np.ravel(labels).tolist()], np.intp)

@@ -1,14 +1,11 @@
 """What the second level sees: the base classifiers' decisions, and none of the attributes."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from learnkit.combiner.classifiers import Classifier, Classifiers, decide, vote_shares
+from learnkit.combiner.classifiers import Classes, Classifier, Classifiers, decide, vote_shares
 from learnkit.core.arithmetic import Bools, Floats, Ints
 from learnkit.core.table import Table
 
@@ -57,13 +54,12 @@ class MetaDatabase:
         return meta_objects({**self._decided, truth: table.y}, table.classes, table.index)
 
 
-@dataclass(frozen=True, eq=False)
-class MetaCases:
+class MetaCases(NamedTuple):
     """The meta-objects of new cases. A base classifier is asked only when a judge looks."""
 
     base: Classifiers
     X: pd.DataFrame
-    classes: NDArray[Any]
+    classes: Classes
 
     @property
     def decisions(self) -> pd.DataFrame:
@@ -77,7 +73,7 @@ class MetaCases:
 
 
 def meta_objects(
-    decisions: Mapping[Any, Ints], classes: NDArray[Any], index: pd.Index | None
+    decisions: dict[Any, Ints], classes: Classes, index: pd.Index | None
 ) -> pd.DataFrame:
     """A row of base decisions for each example. They are symbols, even if they look numeric."""
     kind = pd.CategoricalDtype(classes)
@@ -90,8 +86,5 @@ def codes(objects: pd.DataFrame) -> Ints:
     return np.column_stack([objects[name].cat.codes for name in objects])
 
 
-def _side_by_side(
-    shares: dict[str, Floats], classes: NDArray[Any], index: pd.Index
-) -> pd.DataFrame:
-    names = [f"{name}: {label}" for name in shares for label in classes]
-    return pd.DataFrame(np.hstack(list(shares.values())), index, names)
+def _side_by_side(shares: dict[str, Floats], classes: Classes, index: pd.Index) -> pd.DataFrame:
+    return pd.concat({name: pd.DataFrame(s, index, classes) for name, s in shares.items()}, axis=1)

@@ -1,6 +1,6 @@
 """The combiner as a scikit-learn classifier: its parameters, and what it keeps."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from functools import partial
 from itertools import chain
 from typing import Any, Self
@@ -160,18 +160,16 @@ class MetaCombiner(Learner):
 
     def _tests(self, cases: pd.DataFrame) -> Iterator[Test]:
         symbols = {attribute.name: attribute.values for attribute in self.attributes_}
-        for classifier in chain(
-            self.base_.values(), *getattr(self.judge_, "of_folds", {}).values()
-        ):
+        of_folds = getattr(self.judge_, "of_folds", {})
+        for classifier in chain(self.base_.values(), *of_folds.values()):
             if not isinstance(classifier, Learner):
                 yield from super()._tests(cases)  # nothing says what a foreign classifier tests
                 continue
             # A fold may lack a symbol, which is then unknown to its classifier.
             whole = classifier.attributes_ == self.attributes_
             for test in classifier._tests(cases):
-                yield (
-                    test if whole else test._replace(values=symbols[test.attribute] or test.values)
-                )
+                any_symbol = not whole and symbols[test.attribute]
+                yield test._replace(values=any_symbol or test.values)
 
     def _meta_cases(self, cases: pd.DataFrame) -> MetaCases:
         """Foreign learners need the cases written as the training table was."""
@@ -190,7 +188,7 @@ class MetaCombiner(Learner):
 
     def _check(self, table: Table) -> None:
         if len(table) < 2:
-            raise ValueError("A combiner cannot make folds of 1 sample. Give it at least two rows.")
+            raise ValueError("A combiner cannot make folds of 1 sample. Give it more rows.")
         if isinstance(self.folds, str):
             check_choice("folds", self.folds, ["auto"], f"a whole number from 2 to {len(table)}")
         else:
@@ -213,12 +211,14 @@ def base_learners(base: object, seed: int = 0) -> Classifiers:
     return dict(_pairs(base))
 
 
-def _pairs(base: object) -> Named:
+def _pairs(base: Any) -> Named:
     """The named classifiers of a list or a dict. Anything else has none."""
-    pairs = list(base.items()) if isinstance(base, dict) else base
-    return list(pairs) if isinstance(pairs, list | tuple) and all(map(_is_pair, pairs)) else []
+    pairs = base.items() if isinstance(base, dict) else base
+    return list(pairs) if isinstance(pairs, Collection) and all(map(_is_pair, pairs)) else []
 
 
-def _is_pair(pair: Any) -> bool:
-    is_two = isinstance(pair, list | tuple) and len(pair) == 2
-    return is_two and isinstance(pair[0], str) and is_classifier(pair[1])
+def _is_pair(pair: object) -> bool:
+    match pair:
+        case str(), learner:
+            return is_classifier(learner)
+    return False

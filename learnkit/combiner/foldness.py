@@ -26,8 +26,10 @@ def choose_folds(
     if not (choices := choices_for(len(table))):
         return 2
     # The table's weights already hold the class weights, which must not count twice.
-    inner = {"n_jobs": 1, "progress": False, "random_state": seed, "class_weight": None}
-    rivals = {f"S={S}": clone(combiner).set_params(folds=S, **inner) for S in choices}
+    inner = clone(combiner).set_params(
+        n_jobs=1, progress=False, random_state=seed, class_weight=None
+    )
+    rivals = {f"S={S}": clone(inner).set_params(folds=S) for S in choices}
     database = MetaDatabase(table, list(rivals))
     examine_folds(rivals, partition(table.y, OUTER_FOLDS, seed), database, run, SILENT)
     accuracy = database.accuracy.set_axis(choices)

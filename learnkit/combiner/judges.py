@@ -2,11 +2,10 @@
 
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from sklearn.pipeline import Pipeline
 
 from learnkit.combiner.classifiers import Classifier, decide, is_classifier, train, vote_shares
@@ -49,14 +48,14 @@ class Judge:
 
     def combine(self, cases: MetaCases) -> ArrayLike:
         """Step 5: a row of votes for each case, with a column for each of `cases.classes`."""
-        raise NotImplementedError(f"{type(self).__name__} needs a method combine(self, cases).")
+        raise NotImplementedError(f"{self.name} needs a method combine(self, cases).")
 
     @property
     def name(self) -> str:
         return type(self).__name__
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}()"
+        return f"{self.name}()"
 
 
 @dataclass(eq=False)
@@ -64,7 +63,6 @@ class MetaClassifier(Judge):
     """Bruha's judge: a classifier whose attributes are the base decisions."""
 
     model: Classifier
-    classes: NDArray[Any] | None = None
     reads_shares = False
 
     def learn(self, database: MetaDatabase) -> None:
@@ -99,7 +97,6 @@ class Weighing(Judge):
 
     method: str
     accuracy: pd.Series = None  # out of fold, by base learner
-    classes: NDArray[Any] | None = None
     of_folds: dict[str, list[Classifier]] = field(default_factory=dict)
     reads_shares = False
 
@@ -157,7 +154,7 @@ def votes_of(judge: Judge, cases: MetaCases) -> Floats:
     numbers = votes.dtype.kind in "biuf" and (np.isfinite(votes) & (votes >= 0)).all()
     if votes.shape != shape or not numbers:
         raise ValueError(
-            f"{judge.name}.combine must return votes of 0 or more, with a row for each case and a "
-            f"column for each class. Here that is the shape {shape}."
+            f"{judge.name}.combine must return votes of 0 or more, in the shape {shape}: a row for "
+            "each case and a column for each class."
         )
     return proportions(votes.astype(float))

@@ -15,9 +15,9 @@ from typing import Any
 
 from learnkit.combiner import steps
 from learnkit.combiner.classifiers import Classifier, Classifiers, decide, for_fold, train
-from learnkit.combiner.database import MetaDatabase, meta_objects  # noqa: F401
+from learnkit.combiner.database import MetaDatabase
 from learnkit.combiner.folds import partition
-from learnkit.combiner.judges import Judge, MetaClassifier  # noqa: F401
+from learnkit.combiner.judges import Judge
 from learnkit.core.arithmetic import Ints
 from learnkit.core.coding import part_of
 from learnkit.core.table import Table

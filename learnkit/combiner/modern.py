@@ -5,7 +5,6 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.compose import ColumnTransformer, make_column_selector
 from sklearn.dummy import DummyClassifier
@@ -21,7 +20,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.utils.multiclass import type_of_target
 
-from learnkit.combiner.classifiers import Classifier, Classifiers
+from learnkit.combiner.classifiers import Classes, Classifier, Classifiers
 from learnkit.core.arithmetic import Floats
 from learnkit.core.coding import as_labels, code_cases, code_table, has_names, select_columns
 from learnkit.core.explanation import Reason
@@ -64,9 +63,15 @@ def modern_learners(seed: int) -> Classifiers:
     kind. The two routines are those that fill nothing in, since most others here impute.
     """
     # scikit-learn's default of 20 rows to a leaf suits only long tables.
-    small = {"max_iter": 50, "learning_rate": 0.2, "max_depth": 4, "min_samples_leaf": 5}
     boosting = HistGradientBoostingClassifier(
-        **small, max_features=0.3, l2_regularization=1.0, early_stopping=False, random_state=seed
+        max_iter=50,
+        learning_rate=0.2,
+        max_depth=4,
+        min_samples_leaf=5,
+        max_features=0.3,
+        l2_regularization=1.0,
+        early_stopping=False,
+        random_state=seed,
     )
     kernel = make_pipeline(Similarities(random_state=seed), LogisticRegression(C=10, max_iter=1000))
     return {
@@ -96,7 +101,7 @@ def prepared(classifier: Classifier, impute: bool = True) -> Pipeline:
 class Prepared(Pipeline):
     """A pipeline that also takes the labels that scikit-learn refuses, such as those of pd.cut."""
 
-    labels_: NDArray[Any] | None = None  # if the last step got their positions instead
+    labels_: Classes | None = None  # if the last step got their positions instead
 
     def fit(self, X: Any, y: Any = None, **params: Any) -> Self:
         self.labels_, labels = None, as_labels(y, len(X))
@@ -105,10 +110,10 @@ class Prepared(Pipeline):
         return super().fit(X, y, **params)
 
     @property
-    def classes_(self) -> NDArray[Any]:
+    def classes_(self) -> Classes:
         return self[-1].classes_ if self.labels_ is None else self.labels_
 
-    def predict(self, X: Any, **params: Any) -> NDArray[Any]:
+    def predict(self, X: Any, **params: Any) -> Classes:
         said = super().predict(X, **params)
         return said if self.labels_ is None else self.labels_[said]
 
@@ -138,8 +143,8 @@ class NumbersAndSymbols(TransformerMixin, BaseEstimator):
                 columns[str(a.name)] = column
         return pd.DataFrame(columns)
 
-    def get_feature_names_out(self, input_features: object = None) -> NDArray[Any]:
-        return np.array([str(a.name) for a in self.attributes_ if a.testable], dtype=object)
+    def get_feature_names_out(self, input_features: object = None) -> Classes:
+        return np.array([str(a.name) for a in self.attributes_ if a.testable], object)
 
 
 class Similarities(Nystroem):
@@ -165,8 +170,7 @@ def preparation_reasons(classifier: Classifier, case: pd.DataFrame) -> Iterator[
             done = "which counts as one more value"
         elif isinstance(filling, Pipeline):
             median = filling[0].statistics_[numbers.index(attribute)]
-            word = attribute.text(median) if attribute.ordered else f"{median:.12g}"
-            done = f"so it is filled with the training median, {word}"
+            done = f"so it is filled with the training median, {attribute.text(round(median, 12))}"
         else:
             done = "so each tree sends it the way that it learned for unknowns"
         yield Reason("unknown", f"{attribute.name} is unknown, {done}.", attribute=attribute.name)

@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 
 from learnkit.combiner.classifiers import Classifier, Classifiers
 from learnkit.combiner.judges import Judge
 from learnkit.combiner.model.wording import title
 from learnkit.core.arithmetic import TOLERANCE, Bools, Ints, plural
-from learnkit.core.coding import part_of
+from learnkit.core.coding import code_table, part_of
 from learnkit.core.parameters import check_choice
 from learnkit.core.table import Table
 from learnkit.core.tracing import Step, Trace, trace
@@ -102,16 +101,16 @@ class Examined(FoldStep):
     @cached_property
     def dropped(self) -> Ints:
         """The rows of the genuine-training subset that a rule learner's routine left out."""
-        given = self.table.take(self.genuine)
-        if getattr(self.classifier, "dropped_weight_", 0) < given.weights.min() - TOLERANCE:
+        if not getattr(self.classifier, "dropped_weight_", 0):
             return self.genuine[:0]
-        # The routine acts before the search, so the shortest search will do.
-        hasty = {self.name: clone(self.classifier).set_params(max_length=1, star_size=1)}
-        prepared: Any = _trace_of(hasty, self.name, given)[0]
-        return self.genuine[prepared.examples.shares() < TOLERANCE]
+        given = self.table.take(self.genuine)
+        with part_of(given):
+            own = code_table(given.X, given.labels)  # A fold may lack symbols and classes.
+        examples, _ = self.classifier.treatment_.for_learning(own, ())
+        return self.genuine[examples.shares() < TOLERANCE]
 
     def trace(self, name: str | None = None) -> Trace:
-        return super().trace(self.name if name is None else name)
+        return super().trace(name or self.name)
 
     def __str__(self) -> str:
         examples = plural(len(self.genuine), "example")
@@ -162,8 +161,7 @@ class Refitted(Step):
 
     def __str__(self) -> str:
         return (
-            f"Each base learner is trained again on all {len(self.table)} examples; these "
-            "classifiers will give the decisions for unseen cases."
+            f"For new cases, each base learner is trained again on all {len(self.table)} examples."
         )
 
 

@@ -91,9 +91,9 @@ def test_in_jupyterlabs_viewer_a_player_shows_its_still_and_how_to_play(lab, mon
 def test_hostile_names_stay_text_in_the_player(offline_page, tmp_path):
     trace = lk.trace(lk.MetaCombiner([(SCRIPT, lk.CN4())], folds=2), *hostile())
     play(offline_page, trace, tmp_path)
-    offline_page.keyboard.press("End")
+    offline_page.keyboard.press("Shift+ArrowRight")
     offline_page.locator("[data-click^=example]").first.click()
-    expect(offline_page.locator("main")).to_contain_text(SCRIPT)
+    expect(offline_page.locator(".lk-why")).to_contain_text(f"{SCRIPT} says")
     expect(offline_page.locator("img, u")).to_have_count(0)
     assert offline_page.title() == "Meta-objects"
 

@@ -124,22 +124,36 @@ def test_play_moves_one_step_a_tick_in_two_views_and_one_pause_stops_it(lab):
 
 def test_meta_objects_by_mouse_and_keyboard(lab):
     base = "[(routine, lk.CN4(routine)) for routine in ('missing', 'common')]"
-    lab.run(SETUP, f"lk.show(lk.trace(lk.MetaCombiner({base}, folds=2), X, y))")
+    lab.run(SETUP, f"lk.show(lk.trace(lk.MetaCombiner({base}, folds=2), *lk.load('labor')))")
     output, press = lab.output(1), lab.page.keyboard.press
-    landed = output.locator("[data-click^=example]")
-    expect(landed).to_have_count(0)
-    output.get_by_text("whole folds").click()
-    output.locator("[data-go=next]").click()
-    expect(landed).to_have_count(7)
+    drawing = output.locator("[data-main]")
+    for step in (1, 2):
+        output.locator("[data-go=next]").click()
+        shows(output, step)
+    row = output.locator('[data-click^="example:"]')
+    row.evaluate("element => element.known = true")
     press("ArrowRight")
-    expect(landed).to_have_count(14)
-    output.locator('[data-click="example:3"]').click()
-    expect(output.locator("[data-step]")).to_have_attribute("data-pick", "example:3")
+    expect(drawing).to_contain_text("Meta-database: 1 meta-object")
+    assert row.evaluate("element => element.known")  # the same element, so it is seen to land
+
+    output.get_by_text("whole folds").click()
+    for landed in (29, 57):
+        output.locator("[data-go=next]").click()
+        expect(drawing).to_contain_text(f"Meta-database: {landed} meta-objects")
+    row.first.click()
+    expect(output.locator(".lk-why")).to_contain_text("routine Common fills in")
+    clicked = output.locator("[data-step]").get_attribute("data-pick")
     press("ArrowDown")
     focused = lab.page.evaluate("document.activeElement.dataset.click")
     press("Enter")
     expect(output.locator("[data-step]")).to_have_attribute("data-pick", focused)
-    assert focused != "example:3"
+    assert focused != clicked
+
+    output.locator('[data-click^="pile:"]').first.click()
+    output.locator("tr[data-click]").last.click()
+    expect(output.locator(".lk-narration")).to_contain_text("while its fold was held out")
+    output.locator("[data-go=last]").click()
+    expect(output.locator('[data-key="answer"]')).to_be_visible()
 
 
 def test_a_picture_says_that_it_waits_while_a_later_cell_of_run_all_runs(lab):

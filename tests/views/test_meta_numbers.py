@@ -55,7 +55,7 @@ def check_rows(board, page):
 def check_shares_right(board, page, landed):
     objects = board.trace.model.meta_table_.iloc[sorted(landed)].astype(str).to_numpy()
     shown = [numbers(t)[0] for t in texts(page.select_one("[data-layer=database]")) if "%" in t]
-    right = 100 * (objects[:, :-1] == objects[:, -1:]).mean(axis=0) if landed else []
+    right = 100 * (objects[:, :-1] == objects[:, -1:]).mean(axis=0) if len(landed) > 2 else []
     assert shown == pytest.approx(list(right), abs=0.51)
 
 
@@ -82,7 +82,7 @@ def test_every_frame_is_recounted(board):
             landed |= {i} if kind == "land" else set(np.flatnonzero(fold_of == fold))
         so_far = int(re.search(r"Meta-database: (\d+)", drawing.text)[1])
         assert check_rows(board, drawing) == so_far == len(landed)
-        check_shares_right(board, drawing, landed)
+        check_shares_right(board, drawing, () if kind == "land" else landed)
         examples = drawing.select_one("[data-layer=examples]")
         piled = sum(map(int, re.findall(r"(\d+) more examples", " ".join(texts(drawing)))))
         assert len(examples.select(".lk-tint")) + piled == len(fold_of)
@@ -128,8 +128,8 @@ def test_the_right_answers_are_the_combiners_own_decisions(board):
             assert [question.right, *question.tied] == list(best)
         elif "learned" in question.prompt:
             kept = X[fold_of != board.moments[at].fold].dropna().index
-            among = [choice for choice in question.choices[:-1] if numbers(choice)[0] in kept]
-            assert [right] == (among or ["none of them"])
+            among = [choice for choice in question.choices if numbers(choice)[0] in kept]
+            assert [right] == among
         else:
             decided = board.journey.why.prediction
             if asked:

@@ -97,8 +97,8 @@ def test_the_made_up_case_has_an_unknown_unless_a_foreign_learner_would_refuse_i
 @pytest.mark.parametrize(
     ("options", "shown"),
     [
-        ({"meta": "vote", "folds": 14}, "Common: weight 0.50"),
-        ({"meta": "select"}, "weight 1.00"),
+        ({"meta": "vote", "folds": 14}, ">Common 0.50<"),
+        ({"meta": "select"}, " 1.00</text>"),
         ({"meta": "weighted", "folds": "auto"}, "outer cross-validation"),
         ({"meta": LogisticRegression()}, "LogisticRegression has no rules"),
         ({"meta": FirstSpeaks}, "FirstSpeaks has no rules"),
@@ -127,6 +127,20 @@ def test_no_frame_and_no_figure_holds_an_identifier(tmp_path):
         pages.append(board.frame(len(board) - 1, target["data-click"]))
     pages.append(lk.save_figure(trace.model, tmp_path / "figure.svg").read_text())
     assert "Patient" not in "".join(pages)
+
+
+def test_examples_that_weigh_nothing_are_drawn():
+    trace = lk.trace(lk.MetaCombiner(BASE[:1], folds=3), X, y, 1.0 * (TRACE[0].fold_of > 0))
+    board = views.storyboard(trace)
+    assert all("nan" not in board.frame(at) for at in range(len(board)))
+
+
+def test_a_saved_player_explains_each_decision_once(tmp_path, monkeypatch):
+    asked, explain = [], lk.CN4.explain
+    monkeypatch.setattr(lk.CN4, "explain", lambda *both: asked.append(1) or explain(*both))
+    page = lk.save_html(TRACE, tmp_path / "player.html").read_text()
+    assert "only some of the clicks" not in page
+    assert len(X) < len(asked) < 2 * len(X)  # and not once in each frame that has its row
 
 
 def test_an_explanation_opens_from_the_meta_rule_down_to_an_unknown_cell():

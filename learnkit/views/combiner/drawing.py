@@ -11,7 +11,7 @@ being classified has a bold outline.
 
 from collections.abc import Iterator
 from functools import lru_cache, partial
-from itertools import count
+from itertools import chain, count
 from textwrap import wrap
 
 import numpy as np
@@ -19,7 +19,7 @@ from markupsafe import Markup
 
 from learnkit.combiner.model.wording import title
 from learnkit.core.arithmetic import Ints, plural
-from learnkit.views import colour, el, join, mark, moving, percent, svg
+from learnkit.views import colour, el, mark, moving, percent, svg
 from learnkit.views.combiner.journey import NEW, Finding, Journey, Moment
 from learnkit.views.combiner.levels import summary
 from learnkit.views.kit.examples import row_label
@@ -33,10 +33,12 @@ ROW, CELL, LEVEL_2_WIDTH = 16, 54, 154
 
 RIGHT, DOWN, UP = "m-5-4l5 4-5 4", "m-3-4l3 4 3-4", "m-5 6l5-6 5 6"  # arrowheads, to end a wire
 
+NOTHING_YET = Finding(["It will learn from the meta-database."])
+
 Parts = Iterator[object]
 
 
-@lru_cache(maxsize=5000)
+@lru_cache(5000)
 def words(look: str, x: float, y: float, text: str, room: float = 400) -> Markup:
     """Text in the row whose top is y, cut to its room. A tooltip has the whole of it."""
     cut = clip(text, room * 1.16)
@@ -46,22 +48,13 @@ def words(look: str, x: float, y: float, text: str, room: float = 400) -> Markup
 plain, bold, centred, quiet = (partial(words, look) for look in ("start", "bold", "mid", "quiet"))
 
 
-def box(look: str, x: float, y: float, width: float, height: float = ROW, **more: object) -> Markup:
+@lru_cache(5000)
+def box(look: str, x: float, y: float, width: float, height: float = ROW, **more: str) -> Markup:
     return el(f"rect.lk-{look}", x=x, y=y, width=width, height=height, rx=4, **more)
 
 
-def wire(path: str, look: str = "wire") -> Markup:
+def wire(path: str, look: str = "ring") -> Markup:
     return el(f"path.lk-{look}", d=path)
-
-
-@lru_cache(maxsize=5000)
-def class_cell(x: float, y: float, width: float, r: int, label: str, wrong: bool) -> Markup:
-    """A decision or a true class: its shape and its label. A wrong one has a cross for a shape."""
-    return join(
-        box("wrong" if wrong else "tint", x + 1, y + 1, width - 2, ROW - 2, fill=colour(r)),
-        bold(x + 3, y, "✗") if wrong else mark(r, x + 8, y + 8, 3.6),
-        plain(x + 15, y, label, width - 17),
-    )
 
 
 class BothLevels:
@@ -69,15 +62,14 @@ class BothLevels:
 
     def __init__(self, journey: Journey, at: int, moment: Moment, learner: str = "") -> None:
         self.journey, self.table, self.learner = journey, journey.table, learner
+        self.names, self.columns = journey.names, journey.columns
         self.kind, self.fold, self.example = moment
         self.landed, self.learned = journey.lands_at <= at, at > journey.lands_at[:NEW].max()
         self.arrived = journey.lands_at == at
         self.trained = self.kind not in ("choose", "partition", "meta")
 
-        # Of many folds, the held-out one is open, or else the next one to be.
-        opened = journey.fold_of[~self.landed[:NEW]].min(initial=journey.model.folds_ - 1)
-        self.bands = journey.bands(opened if self.fold is None else self.fold)
-        self.lines = [rows for lines in self.bands.values() for rows in lines]
+        self.bands = journey.bands(self.fold or 0)
+        self.lines = list(chain(*self.bands.values()))
         self.y = np.full(len(self.landed), CARD)  # of each example's line, and of the new case
         y = TABLES
         for lines in self.bands.values():
@@ -85,8 +77,9 @@ class BothLevels:
                 self.y[rows], y = y, y + ROW
             y += 2
         self.foot = y
-        self.pitch = max(342 // len(journey.names), 48)  # of the classifiers' columns
-        self.across = self.pitch * len(journey.names)
+        self.pitch = max(342 // len(self.names), 48)  # of the classifiers' columns
+        self.across = self.pitch * len(self.names)
+        self.middle = LEVEL_1 + self.across / 2
         self.truth = LEVEL_1 + self.across + 6
         self.whole_row = self.across + 6 + CELL
         self.level_2 = self.truth + CELL + 16
@@ -99,7 +92,7 @@ class BothLevels:
             BOTTOM,
             (el("g.lk-levels", layer(), data_layer=layer.__name__) for layer in layers),
             box("place", *self.changed(), data_reveal=""),
-            label=f"{', '.join(map(title, self.journey.names))} turn examples into meta-objects",
+            label=f"{', '.join(map(title, self.names))} turn examples into meta-objects",
         )
 
     def changed(self) -> tuple[float, ...]:
@@ -112,13 +105,16 @@ class BothLevels:
             return LEVEL_1 + CELL, self.y[self.arrived].min(), self.across, 3 * ROW
         return 0, 0, LEVEL_1, TABLES + ROW
 
-    def cell(self, x: float, y: float, r: int, width: int = CELL, wrong: bool = False) -> Markup:
-        return class_cell(x, y, width, r, str(self.table.classes[r]), wrong)
+    def cell(self, x: float, y: float, r: int, width: int = CELL, wrong: bool = False) -> Parts:
+        """A decision or a true class. A wrong one has a cross in place of its shape."""
+        yield box("wrong" if wrong else "tint", x + 1, y + 1, width - 2, 14, fill=colour(r))
+        yield bold(x + 3, y, "✗") if wrong else mark(r, x + 8, y + 8, 3.6)
+        yield plain(x + 15, y, str(self.table.classes[r]), width - 17)
 
     def values(self, i: int | None, x: float, y: float, room: int) -> Parts:
         """The attributes of example i in a row or, with no example, their names."""
-        width = room / len(self.journey.columns)
-        for n, a in enumerate(self.journey.columns):
+        width = room / len(self.columns)
+        for n, a in enumerate(self.columns):
             attribute, centre = self.table.attributes[a], x + (n + 0.5) * width
             if i is None:
                 yield quiet(centre, y, str(attribute.name), width - 4)
@@ -129,15 +125,15 @@ class BothLevels:
 
     def examples(self) -> Parts:
         """The training examples by fold, with a wire from each fold to where it goes."""
-        shown, every = len(self.journey.columns), len(self.table.attributes)
+        shown, every = len(self.columns), len(self.table.attributes)
         yield bold(12, HEADS - ROW, f"{len(self.table)} training examples")
         yield shown < every and quiet(210, HEADS - ROW, f"{shown} of {every} attributes")
         yield self.values(None, VALUES, HEADS, CLASS - VALUES), quiet(CLASS + 25, HEADS, "class")
         tags = count(78, 45)
         for folds, lines in self.bands.items():
-            y, look, role = self.y[lines[0][0]], "empty", ""
+            y, look, role = self.y[lines[0][0]], "axis", ""
             name = f"fold {folds.stop}" if len(folds) == 1 else f"{folds.start + 1}–{folds.stop}"
-            if self.fold in folds:
+            if self.trained and self.fold in folds:
                 look, role = "ring", "held out"
                 yield wire(f"M8 {y + 8}H2V{CARD + 8}H{LEVEL_1}{RIGHT}")
                 yield plain(12, CARD - 10, f"{name} is held out: level 1 never saw it")
@@ -154,10 +150,10 @@ class BothLevels:
         i, y = rows[0], self.y[rows[0]]
         if len(rows) > 1:
             return quiet(170, y, f"{len(rows)} more examples")
-        step = self.journey.examined.get((self.fold, self.learner))
+        step = self.fold is not None and self.journey.examined.get((self.fold, self.learner))
         return el(
             "g",
-            i == self.example and box("halo", VALUES - 22, y, CLASS - VALUES + 22),
+            i == self.example and box("held", VALUES - 22, y, CLASS - VALUES + 22),
             quiet(VALUES - 10, y, row_label(self.table, i)),
             self.values(i, VALUES, y, CLASS - VALUES),
             self.cell(CLASS, y, self.table.y[i]),
@@ -167,7 +163,7 @@ class BothLevels:
     def database(self) -> Parts:
         """A row for each example that has landed, and how often each column is right."""
         landed = self.landed[:NEW]
-        yield box("empty", LEVEL_1, TABLES - 1, self.whole_row, self.foot - TABLES - 1)
+        yield box("axis", LEVEL_1, TABLES, self.whole_row, self.foot - TABLES)
         yield bold(LEVEL_1, HEADS, f"Meta-database: {plural(landed.sum(), 'meta-object')}")
         yield quiet(self.truth + 25, HEADS, "true class")
         for rows in self.lines:
@@ -180,16 +176,16 @@ class BothLevels:
                 y, truth = self.y[i], self.cell(0, 0, self.table.y[i])
                 yield moving(f"class {i}", self.truth, y, truth, start=(CLASS, y))
                 yield self.decisions(i)
-        if self.kind in ("decide", "classify"):
+        if self.example is not None and self.kind in ("decide", "classify"):
             yield self.decisions(self.example)
         if self.kind == "land":
-            y = self.y[self.example] + ROW + 3
-            yield wire(f"M{LEVEL_1 + 3} {y}v5h{self.whole_row - 6}v-5")
-            made_of = f"one meta-object = {len(self.journey.names)} decisions + the true class"
-            yield words("lesson", LEVEL_1 + self.across / 2 + CELL, y + 10, made_of)
-        if landed.any():
-            right = self.journey.decisions[:NEW] == self.table.y[:, None]
-            for j, share in enumerate(np.average(right, 0, self.table.weights * landed)):
+            y = self.y[self.example] + 19
+            yield wire(f"M{LEVEL_1} {y}v5h{self.whole_row}v-5")
+            made_of = f"one meta-object = {len(self.names)} decisions + the true class"
+            yield words("lesson", self.middle + CELL, y + 10, made_of)
+        elif landed.sum() > 2:  # The share among one or two would say nothing.
+            right = np.average(self.journey.right, 0, self.table.weights * landed)
+            for j, share in enumerate(right):
                 yield centred(LEVEL_1 + (j + 0.5) * self.pitch, self.foot, percent(share))
             yield quiet(self.truth + 25, self.foot, "are right")
 
@@ -221,35 +217,32 @@ class BothLevels:
         """What is being classified. Each classifier gets all of it, and it goes no further."""
         if self.fold is None and self.example is None:
             return
-        middle = self.across / 2
         yield box("ring", LEVEL_1, CARD, self.across)
         for x in range(LEVEL_1 + self.pitch // 2, self.truth, self.pitch):
-            yield wire(f"M{LEVEL_1 + middle} {CARD + ROW}v5H{x}V{BOXES}{DOWN}")
-            yield wire(f"M{x} {SAID - 9}v9{DOWN}")
+            yield wire(f"M{self.middle} {CARD + ROW}v5H{x}V{BOXES}{DOWN}M{x} {SAID - 9}v9{DOWN}")
         if (i := self.example) is None:
-            yield quiet(LEVEL_1 + middle, CARD, "each held-out example, without its class")
+            yield quiet(self.middle, CARD, "each held-out example, without its class")
             return
         yield words("end.lk-bold", LEVEL_1 - 8, CARD - 10, self.journey.name(i), 90)
         yield self.values(None, LEVEL_1, CARD - ROW, self.across)
-        yield moving(
-            f"card {i}", LEVEL_1, CARD, self.values(i, 0, 0, self.across), start=(0, self.y[i])
-        )
+        values = self.values(i, 0, 0, self.across)
+        yield moving(f"card {i}", LEVEL_1, CARD, values, start=(0, self.y[i]))
         yield self.kind == "land" and bold(self.truth, CARD, "← the attributes stay behind")
 
     def first_level(self) -> Parts:
         """A box for each base classifier. It says its size, or what it makes of an unknown."""
         width = self.pitch - 2
-        yield (
-            box("trains", 8, BOXES - 3, self.truth - 11, 42),
-            bold(12, BOXES, "Level 1: classifiers"),
-        )
+        yield box("trains", 8, BOXES - 3, self.truth - 11, 42)
+        yield bold(12, BOXES, "Level 1: classifiers")
         yield plain(12, BOXES + 18, "trained on" if self.trained else "they wait to be trained")
-        unknown, outcomes = self.journey.treated(self.example if self.trained else None)
-        if outcomes:
-            yield words("end", LEVEL_1 - 4, BOXES, f"{clip(unknown, 95)} = ? is taken as ↘")
-        for j, name in enumerate(self.journey.names):
+        i, outcomes = self.example, {}
+        holes = [a for a in self.columns if i is not None and np.isnan(self.journey.cells[i, a])]
+        if holes and self.trained and (outcomes := self.journey.treated(self.fold, i, holes[0])):
+            unknown = clip(str(self.table.attributes[holes[0]].name), 95)
+            yield words("end", LEVEL_1 - 4, BOXES, f"{unknown} = ? is taken as ↘")
+        for j, (name, classifier) in enumerate(self.journey.classifiers(self.fold).items()):
             x = LEVEL_1 + j * self.pitch + 1
-            below = outcomes.get(name) or summary(self.journey.classifier(self.fold, name))
+            below = outcomes.get(name) or summary(classifier)
             yield el(
                 "g",
                 box("paper", x, BOXES, width, 36),
@@ -263,13 +256,9 @@ class BothLevels:
     def second_level(self) -> Parts:
         """What was learned from the meta-database, and at last the class of the new case."""
         x, y, why = self.level_2, BOXES + 19, self.journey.why
-        cards = (
-            self.journey.findings
-            if self.learned
-            else [Finding(["It will learn from the meta-database."])]
-        )
+        cards = self.journey.findings if self.learned else [NOTHING_YET]
         classifying, drawn = self.kind == "classify", []
-        for n, card in sorted(enumerate(cards), key=lambda c: not (classifying and c[1].fires)):
+        for card in sorted(cards, key=lambda card: not (classifying and card.fires)):
             lines = [line for part in card.lines for line in wrap(part, 23)]
             size = LEVEL_2_WIDTH - 8, 14 * len(lines) + 3
             if y + size[1] > BOTTOM - 22:
@@ -280,11 +269,9 @@ class BothLevels:
                 classifying and card.fires and box("ring", 0, 0, *size),
                 (plain(4, 14 * k, line) for k, line in enumerate(lines)),
             )
-            drawn.append(
-                moving(f"finding {n} {self.learned}", x + 4, y, parts, start=(self.truth, TABLES))
-            )
+            drawn.append(moving(f"finding {lines}", x + 4, y, parts, start=(self.truth, TABLES)))
             y += size[1] + 4
-        yield box("trains", x, BOXES - 3, LEVEL_2_WIDTH, max(y + 20, TABLES + ROW) - BOXES)
+        yield box("trains", x, BOXES - 3, LEVEL_2_WIDTH, max(y, TABLES) + 20 - BOXES)
         yield bold(x + 5, BOXES, "Level 2: whom to trust"), drawn
         yield len(drawn) < len(cards) and plain(x + 5, y - 2, f"and {len(cards) - len(drawn)} more")
         yield wire(f"M{x - ROW} {TABLES + 4}h14{RIGHT}", "pipe")

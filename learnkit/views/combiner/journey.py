@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from learnkit.combiner.classifiers import Classifier
+from learnkit.combiner.classifiers import Classifiers
 from learnkit.combiner.database import codes
-from learnkit.combiner.model.reasons import own_reasons
-from learnkit.combiner.model.wording import in_words, title
+from learnkit.combiner.model.wording import in_words
+from learnkit.combiner.steps import Examined
 from learnkit.core.arithmetic import Ints, amount
-from learnkit.core.explanation import Reason
 from learnkit.core.learner import Learner
 from learnkit.core.tracing import Trace
 from learnkit.rules import RuleModel
@@ -48,92 +47,86 @@ class Journey:
     def __init__(self, trace: Trace, case: object) -> None:
         table, model = self.table, self.model = trace.table, trace.model
         self.steps = {(step.kind, getattr(step, "fold", None)): step for step in trace}
-        self.examined = {(step.fold, step.name): step for step in trace.filter("examine")}
-        self.names, self.fold_of = list(model.base_), self.steps["partition", None].fold_of
-        self.reasons, self.treated = cache(self._reasons), cache(self._treated)
+        self.examined = {(s.fold, s.name): s for s in trace if isinstance(s, Examined)}
+        self.names = list(model.base_)
+        self.fold_of = self.examined[0, self.names[0]].fold_of
+        self.treated = cache(self._treated)
 
         # The attributes that are drawn: one that is often unknown, and the first tested ones.
         unknown, untested = np.isnan(table.cells), ~table.X.columns.isin(model._tested())
         hole = np.lexsort((abs(unknown.mean(axis=0) - 0.25), untested))[0]
-        self.telling = pd.unique(np.r_[hole, untested.argsort(kind="stable")])[:MOST_ATTRIBUTES]
-        self.columns = sorted(self.telling)
+        self.columns = sorted(
+            pd.unique(np.r_[hole, untested.argsort(kind="stable")])[:MOST_ATTRIBUTES]
+        )
 
         self.why = model.explain(self._made_up(hole) if case is None else case)
-        self.case = model._meta_cases(self.why.row.to_frame().T.infer_objects())
+        self.case = model._meta_cases(self.why._case)
         self.cells = np.vstack([table.cells, model._cells(self.case.X)])
         self.decisions = np.vstack([codes(model.meta_table_)[:, :-1], codes(self.case.decisions)])
+        self.right = self.decisions[:NEW] == table.y[:, None]
+        self.findings = list(self._findings())
 
         # In each fold, the examples whose unknown can be seen come first, and best disputed ones.
-        complete = ~unknown[:, self.columns].any(axis=1)
+        complete = np.isfinite(table.cells[:, self.columns].sum(axis=1))
         agreed = np.ptp(self.decisions[:NEW], axis=1) == 0
         kinds = pd.DataFrame(np.c_[self.fold_of, table.y, complete, agreed])
         repeated = kinds.duplicated() & (len(table) > MOST_LINES)  # Few are drawn, so they differ.
         self.order = np.lexsort((agreed, complete, repeated, self.fold_of))
         first_with_unknown = complete[self.order].argmin()
-        self._plan(self.order[sorted({0, 1, first_with_unknown})])
-        self.findings = list(self._findings())
+        self.moments = list(self._plan(self.order[sorted({0, 1, first_with_unknown})]))
 
-    def _plan(self, singly: Ints) -> None:
-        """The `moments`, and the frame in which each example `lands_at` the meta-database."""
-        moments = self.moments = []
-        self.lands_at = np.full(len(self.cells), np.inf)
-        for (kind, fold), step in self.steps.items():
+        self.lands_at = np.full(len(self.cells), np.inf)  # the frame of each example's meta-object
+        for at, (kind, fold, i) in reversed(list(enumerate(self.moments))):
+            if kind in ("land", "meta-objects"):
+                self.lands_at[np.flatnonzero(self.fold_of == fold) if i is None else i] = at
+
+    def _plan(self, singly: Ints) -> Iterator[Moment]:
+        for kind, fold in self.steps:
             if kind == "meta-objects":
                 for i in singly[self.fold_of[singly] == fold]:
-                    moments += Moment("decide", fold, i), Moment("land", fold, i)
-                    self.lands_at[i] = len(moments) - 1
-                rest = np.setdiff1d(step.examining, singly)
-                self.lands_at[rest] = len(moments)
-                if not len(rest):
+                    yield from (Moment("decide", fold, i), Moment("land", fold, i))
+                if fold not in np.delete(self.fold_of, singly):
                     continue
             if kind != "examine":
-                moments.append(Moment(kind, fold))
-        moments += Moment("decide", None, NEW), Moment("classify", None, NEW)
+                yield Moment(kind, fold)
+        yield from (Moment("decide", None, NEW), Moment("classify", None, NEW))
 
     def name(self, i: int) -> str:
         return "the new case" if i == NEW else f"example {row_label(self.table, i)}"
 
-    def classifier(self, fold: int | None, name: str) -> Classifier:
-        """The one that was trained without a fold or, with no fold, the final one."""
-        return self.model.base_[name] if fold is None else self.examined[fold, name].classifier
+    def classifiers(self, fold: int | None) -> Classifiers:
+        """Those that were trained without a fold or, with no fold, the final ones."""
+        if fold is None:
+            return self.model.base_
+        return {name: self.examined[fold, name].classifier for name in self.names}
 
-    def _asked(self, i: int) -> list[tuple[Classifier, pd.DataFrame]]:
-        """The base classifiers that decide on example i, each with the row that it gets."""
-        fold, X = (None, self.case.X) if i == NEW else (self.fold_of[i], self.table.X.iloc[[i]])
-        return [(self.classifier(fold, name), X) for name in self.names]
+    def row(self, i: int) -> pd.DataFrame:
+        return self.case.X if i == NEW else self.table.X.iloc[[i]]
 
-    def _reasons(self, i: int) -> list[tuple[Reason, ...]]:
-        return [own_reasons(*asked) for asked in self._asked(i)]
-
-    def _treated(self, i: int | None) -> tuple[str, dict[str, str]]:
-        """The most telling unknown of example i, and what each routine makes of it."""
-        holes = [a for a in self.telling if i is not None and np.isnan(self.cells[i, a])]
-        if not holes:
-            return "", {}
-        return str(self.table.attributes[holes[0]].name), {
-            name: in_a_word(rules, X, holes[0])
-            for name, (rules, X) in zip(self.names, self._asked(i), strict=True)
+    def _treated(self, fold: int | None, i: int, column: int) -> dict[str, str]:
+        """In a word, what each routine makes of one unknown cell."""
+        return {
+            name: _outcome(rules, self.row(i), column)
+            for name, rules in self.classifiers(fold).items()
             if isinstance(rules, RuleModel)
         }
 
     def _findings(self) -> Iterator[Finding]:
         model, fired = self.model, [str(reason.detail) for reason in self.why.reasons]
-        if isinstance(rules := in_words(model.meta_), RuleModel):
-            for rule in *rules.rules_, rules.default_rule_:
-                lines = [f"{'and' if n else 'IF'} {s}" for n, s in enumerate(rule.selectors)]
-                cover = f"{amount(rule.tally[rule.target])}\xa0of\xa0{amount(rule.tally.sum())}"
-                lines.append(f"{'THEN' if lines else 'OTHERWISE'} {rule.label} ({cover})")
-                yield Finding(lines, list(model.classes_).index(rule.label), str(rule) in fired)
-        elif model.weights_ is None:
-            yield Finding([model.judge_.name])
-        else:
-            yield from (Finding([f"{title(n)}: weight {w:.2f}"]) for n, w in model.weights_.items())
+        if not isinstance(rules := in_words(model.meta_), RuleModel):
+            text = model.judge_.name if model.weights_ is None else str(model.judge_)
+            yield Finding(text.replace(":", ",").split(", "))
+            return
+        for rule in *rules.rules_, rules.default_rule_:
+            lines = [f"{'and' if n else 'IF'} {s}" for n, s in enumerate(rule.selectors)]
+            cover = f"{amount(rule.tally[rule.target])}\xa0of\xa0{amount(rule.tally.sum())}"
+            lines.append(f"{'THEN' if lines else 'OTHERWISE'} {rule.label} ({cover})")
+            yield Finding(lines, list(model.classes_).index(rule.label), str(rule) in fired)
 
     def _made_up(self, hole: int) -> pd.Series:
         """A case with a value from each of several examples, and an unknown."""
         X, base = self.table.X, self.model.base_.values()
-        values = [X.iat[5 * a % len(X), a] for a in range(X.shape[1])]
-        case = pd.Series(values, X.columns, object)
+        case = pd.Series([X.iat[5 * a % len(X), a] for a in range(X.shape[1])], X.columns, object)
         # A foreign learner that met no unknown in a column may refuse one there.
         if X.iloc[:, hole].hasnans or all(isinstance(each, Learner) for each in base):
             case.iloc[hole] = np.nan
@@ -156,8 +149,7 @@ class Journey:
         return bands
 
 
-def in_a_word(rules: RuleModel, case: pd.DataFrame, column: int) -> str:
-    """What a routine makes of one unknown cell of a case."""
+def _outcome(rules: RuleModel, case: pd.DataFrame, column: int) -> str:
     holes, routine = rules._treat(rules._cells(case))[1].get(column), rules.treatment_.routine
     if holes and holes.spread:
         return "pieces"

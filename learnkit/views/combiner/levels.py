@@ -1,6 +1,7 @@
 """A fitted combiner: its base classifiers, its meta-database and its second level."""
 
 import re
+from collections.abc import Callable
 
 from markupsafe import Markup
 from sklearn.utils.validation import check_is_fitted
@@ -12,9 +13,8 @@ from learnkit.combiner.database import codes
 from learnkit.combiner.model.wording import in_words, title
 from learnkit.core.arithmetic import Ints, plural
 from learnkit.core.learner import Learner
-from learnkit.core.table import Table
 from learnkit.views import data_table, el, panel
-from learnkit.views.kit.examples import row_label, sample, sample_note
+from learnkit.views.kit.examples import sample, sample_note
 from learnkit.views.rules.rule_tables import rule_table
 
 MOST_OBJECTS = 200
@@ -48,14 +48,13 @@ def second_level(model: MetaCombiner) -> Markup:
     return el("div.lk-dense", data_table(["", "weight", ""], rows))
 
 
-def objects_table(model: MetaCombiner, rows: Ints, table: Table | None = None) -> Markup:
-    """Some rows of the meta-database. They are named by position, unless their `table` is known."""
+def objects_table(model: MetaCombiner, rows: Ints, label: Callable[[int], str] = str) -> Markup:
+    """Some rows of the meta-database. By default, they are named by position."""
     objects, classes = codes(model.meta_table_), model.classes_
 
     def row(i: int) -> Markup:
         cells = [[views.chip(r, classes), r != objects[i, -1] and "\xa0✗"] for r in objects[i]]
-        label = row_label(table, i) if table else i
-        return views.table_row([label, *cells], data_click=f"example:{i}")
+        return views.table_row([label(i), *cells], data_click=f"example:{i}")
 
     header = ["example", *map(title, model.base_), "true class"]
     shown = map(row, rows[sample(len(rows), MOST_OBJECTS)])
@@ -76,6 +75,6 @@ def combiner_view(model: MetaCombiner, pick: str = "") -> Markup:
     second = panel(
         "Level 2", el("div.lk-scroll.lk-long", second_level(model)), aside=model.judge_.name
     )
-    about = f"S = {model.folds_} folds · {plural(len(model.meta_table_), 'meta-object')}"
+    about = f"S = {model.folds_} folds · {len(model.meta_table_)} meta-objects"
     heading = views.heading(f"MetaCombiner for {model.target_}", about)
-    return views.stack(heading, views.columns(first, second, widths=(38, 62), least=320))
+    return views.stack(heading, views.columns(first, second, widths=(38, 62)))

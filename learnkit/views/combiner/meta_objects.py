@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 
 from markupsafe import Markup
 
 from learnkit import views
 from learnkit.combiner import MetaCombiner
+from learnkit.combiner.model.reasons import own_reasons
 from learnkit.combiner.model.wording import title
 from learnkit.core.tracing import Trace
-from learnkit.views import chip, el, muted
+from learnkit.views import el, muted
 from learnkit.views.combiner import levels, questions
 from learnkit.views.combiner.drawing import BothLevels
 from learnkit.views.combiner.journey import NEW, Journey, Moment
@@ -25,7 +27,7 @@ CODE = {
     "refit": "train the base learners again, on all the examples",
     "classify": "new case → decisions → class",
 }
-HINT = "Click a row of decisions to see why, or a classifier to see its rules."
+HINT = "Click a row of decisions to see why, or click a classifier."
 
 
 @views.storyboard_of(MetaCombiner)
@@ -37,8 +39,9 @@ class MetaObjects(views.Storyboard):
     def __init__(self, trace: Trace, case: object = None) -> None:
         super().__init__(trace)
         self.journey = Journey(trace, case)
-        self.moments, self.questions = self.journey.moments, questions.of_run(self.journey)
-        self.fitted = levels.second_level(trace.model)
+        self.moments, self.questions = self.journey.moments, dict(questions.of_run(self.journey))
+        # A saved player asks about the same rows in each frame.
+        self._why = cache(lambda i: el("div.lk-why", self._why_each(i)))
 
     def __len__(self) -> int:
         return len(self.moments)
@@ -83,34 +86,36 @@ class MetaObjects(views.Storyboard):
         i, learner = int(number or 0), ""
         foot = muted("✗ marks a wrong decision. ", el("span.lk-live", HINT))
         if kind == "example":
-            foot = el("div.lk-why", self._why_each(i))
+            foot = self._why(i)
             if i not in (NEW, moment.example):
                 moment = Moment("look back", journey.fold_of[i], i)
         elif kind == "learner":
             learner = journey.names[i]
-            step = journey.examined.get((moment.fold, learner))
-            foot = el("div", step, levels.picture(journey.classifier(moment.fold, learner)))
+            step = moment.fold is not None and journey.examined[moment.fold, learner]
+            foot = el("div", step, levels.picture(journey.classifiers(moment.fold)[learner]))
         drawing = BothLevels(journey, at, moment, learner)
         if kind == "pile":
             rows = next(rows for rows in drawing.lines if i in rows)
-            foot = levels.objects_table(journey.model, rows[drawing.landed[rows]], journey.table)
+            foot = levels.objects_table(journey.model, rows[drawing.landed[rows]], journey.name)
         whole = views.scene(drawing.draw(), foot=foot, details=self._details(at))
-        said = views.narration(self._sentence(moment))
-        return el("div", views.stack(said, whole), data_step=at, data_pick=pick)
+        return el(
+            "div",
+            views.stack(views.narration(self._sentence(moment)), whole),
+            data_step=at,
+            data_pick=pick,
+        )
 
     def _why_each(self, i: int) -> Iterator[Markup]:
         """What each base classifier made of an unknown of example i. Each line opens."""
         journey, classes = self.journey, self.trace.table.classes
-        for j, reasons in enumerate(journey.reasons(i)):
+        classifiers = journey.classifiers(None if i == NEW else journey.fold_of[i])
+        for name, r in zip(journey.names, journey.decisions[i], strict=True):
+            reasons = own_reasons(classifiers[name], journey.row(i))
             links = [reason for top in reasons for _, reason in top.walk()]
             links.sort(key=lambda reason: reason.kind != "unknown")
             why = muted(links[0].text if links else "It gives no reasons.")
-            says = (
-                el("b", title(journey.names[j])),
-                " says ",
-                chip(journey.decisions[i, j], classes),
-            )
-            yield views.disclosure([says, ". ", why], chain(reasons, classes))
+            says = el("b", title(name)), " says ", views.chip(r, classes), ". ", why
+            yield views.disclosure(says, chain(reasons, classes))
 
     def _details(self, at: int) -> dict[str, object]:
         (kind, _, i), classes = self.moments[at], self.trace.table.classes
@@ -119,6 +124,7 @@ class MetaObjects(views.Storyboard):
         return {
             "Why": at == len(self) - 1 and because(self.journey.why),
             "Classes": len(classes) > 2 and views.legend(classes),
-            "Level 2": kind in ("meta", "refit", "classify") and self.fitted,
+            "Level 2": kind in ("meta", "refit", "classify")
+            and levels.second_level(self.trace.model),
             "Algorithm": views.pseudocode(list(CODE.values()), lit),
         }
