@@ -5,7 +5,7 @@ import pandas as pd
 from sklearn.dummy import DummyClassifier
 
 import learnkit as lk
-from learnkit.course.exercise import Mistake, Question, Task
+from learnkit.course import Mistake, Question, Task
 
 
 def trace_of_guessers(rows, learners, folds):
@@ -118,7 +118,7 @@ EXERCISES = [
         ),
         hints=(
             "Follow one example: how often is it examined, and how often does it train?",
-            "A meta-object holds all six decisions. And do not forget step 4.",
+            "A meta-object holds all six decisions. Do not forget the final training.",
         ),
         mistakes=(
             Mistake([160, 200, 30], "After the folds, each base learner is trained once more."),

@@ -6,7 +6,7 @@ from sklearn.dummy import DummyClassifier
 
 from learnkit.combiner.database import MetaCases
 from learnkit.combiner.judges import WEIGHINGS, Weighing
-from learnkit.course.exercise import Mistake, Question, Task
+from learnkit.course import Mistake, Question, Task
 from learnkit.studies import t_test
 
 

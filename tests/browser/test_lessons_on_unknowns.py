@@ -65,12 +65,11 @@ def test_lesson_5(lab):
 
 def test_lesson_8(lab):
     output = run(lab, "08_meta_objects")
-    builder = output("lk.show(lk.trace(")
-    for step in (1, 2):
-        builder.locator("[data-go=next]").click()
-        builder.locator(f'[data-step="{step}"]').wait_for()
-    builder.locator('[data-click^="cell:"]').last.click()
-    shows(builder, "Trained on 4 of the 10 examples outside fold 1 (6 dropped)")
+    builder = output("lk.show(clinic")
+    builder.locator("[data-go=last]").click()
+    shows(builder, "It says cold")
+    builder.locator('[data-click="example:11"]').click()
+    shows(builder, "routine Common fills in positive")
 
     switch = output("lk.labs.leakage")
     shows(switch, "100% on the meta-database and 64% on the test set")

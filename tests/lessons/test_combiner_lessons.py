@@ -1,24 +1,44 @@
 """What lessons 8 and 9 say in prose, beside what the learners do."""
 
+import re
+
 import numpy as np
 import pytest
-from lesson_cells import run
+from lesson_cells import run, saved_output
 
 import learnkit as lk
 from learnkit import views
 
 
-def test_ignore_learns_from_four_of_its_ten_days():
+def test_in_the_clinic_only_missing_is_never_wrong_and_the_meta_rules_follow_it():
+    names = run("08", "patients =", "clinic =")
+    model, patient = names["clinic"].model, names["new_patient"]
+    assert list(model.accuracy_.index[model.accuracy_ == 1]) == ["missing"]
+    assert [rule.text for rule in model.meta_.rules_] == [
+        f"IF missing = {label} THEN illness = {label}" for label in ("cold", "flu")
+    ]
+    said = {name: rules.explain(patient).prediction for name, rules in model.base_.items()}
+    assert list(said.values()).count("flu") == 4 and said["common"] == "flu"
+    assert patient["swab"] is None and model.explain(patient).prediction == "cold"
+    assert "A vote: flu\nThe meta-rules: cold" in saved_output("08", "A vote")
+    assert saved_output("08", "plain.combiner.learn(rows").count("IF missing says") == 2
+    common, missing = map(int, re.findall(r"(\d+) of 25", saved_output("08", "bag =")))
+    assert common < 25 / 2 < missing
+
+
+def test_the_asking_run_asks_about_each_fold_and_both_levels():
     names = run("08", "days, play =")
-    step = lk.trace(lk.MetaCombiner(), names["days"], names["play"])[2]
-    assert (step.name, len(step.genuine), len(step.dropped)) == ("ignore", 10, 6)
+    trace = lk.trace(lk.MetaCombiner(folds=3, random_state=1), names["days"], names["play"])
+    board = views.storyboard(trace)
+    asked = [board.question(at).prompt.split()[0] for at in board.asks()]
+    assert asked == ["Next", "From", "Next", "What", "Next", "What", "Next", "What"]
 
 
-def test_the_asking_run_has_every_kind_of_question_that_it_promises():
-    names = run("08", "days, play =", "other_days =")
-    board = views.storyboard(lk.trace(names["three_folds"], names["other_days"], names["play"]))
-    asked = [board.kinds[at] for at in board.asks()]
-    assert asked == ["fold", "examine"] * 3 + ["refit", "classify"]
+def test_out_of_fold_the_labs_meta_rules_are_within_noise_of_the_vote():
+    lab = lk.labs.leakage(*lk.load("horse-colic"))
+    (_, leaky), (_, honest) = lab.outcome("in-sample"), lab.outcome("out-of-fold")
+    assert leaky[0].round(2).tolist() == [1, 0.64]
+    assert abs(honest[0, 1] - honest[1, 1]) < 0.035  # a standard error, on 111 horses
 
 
 def test_a_right_corrected_t_stands_beside_the_studys():
