@@ -27,13 +27,12 @@ def add_parser(subparsers: _SubParsersAction) -> None:
         description="Here --star-size and --folds are 2 by default, and --seed fixes no table.",
         epilog=EXAMPLES,
     )
-    parser.add_argument("roster", metavar="ROSTER", help="a CSV or Excel file of students' names")
-    parser.add_argument("folder", metavar="FOLDER", help="one folder for each homework")
-    add = parser.add_argument_group("the roster").add_argument
-    add("--name", metavar="COLUMN", action="append", default=[], help="names (may be repeated)")
+    add = parser.add_argument
+    add("roster", metavar="ROSTER", help="a CSV or Excel file of students' names")
+    add("folder", metavar="FOLDER", help="one folder for each homework")
+    add("--name", metavar="COLUMN", action="append", default=[], help="the names (may be repeated)")
     add("--id", metavar="COLUMN", help="a number or address that tells students apart")
     add("--roster-encoding", metavar="NAME", help="such as cp1251, if it is not UTF-8")
-    add = parser.add_argument_group("the sheets").add_argument
     add("--table", dest="file", metavar="FILE", help="a file or bundled set (default: invented)")
     add("--rows", metavar="N", type=int, help="default: as many as take about half an hour")
     add("--columns", metavar="N", type=int, default=3, help="drawn from --table (default: 3)")

@@ -59,7 +59,8 @@ class Gradebook:
         row = self.row_of.get(_number(new[KEY]), [])
         if not row:
             self.rows.append(row)
-        row += [""] * (len(self.header) - len(row))
+        for each in self.rows:  # a platform refuses rows of different lengths
+            each += [""] * (len(self.header) - len(each))
         for name in new.keys() - typed:
             row[self.header.index(name)] = inert(new[name])
         return typed
@@ -84,13 +85,16 @@ def _same(ours: str, cell: str) -> bool:
 
     >>> _same("007", "7"), _same("12345678901234", "1,23457E+13"), _same("李 Li", "? Li")
     (True, True, True)
-    >>> _same("", "0"), _same("Zoë", "Zoe"), _same("1234567", "1234570")
-    (False, False, False)
+    >>> _same("", "0"), _same("Zoë", "Zoe"), _same("7", "007"), _same("AnnLee", "Ann Lee")
+    (False, False, False, False)
+    >>> _same("1234567", "1234570")
+    False
     """
+    ours, cell = ours.removeprefix("'"), cell.removeprefix("'")
+    if "?" in cell:  # which stands for each letter that the encoding lacks
+        return ours.encode("ascii", "replace") == cell.encode("ascii", "replace")
     with suppress(ValueError):
         rounding = 1e-5 if "E+" in cell else 1e-14
         if isclose(float(ours), float(cell.replace(",", ".")), rel_tol=rounding):
-            return True
-    ours, cell = (re.sub(r"^'|\s", "", text) for text in (ours, cell))
-    lost = "?" in cell and ours.encode("ascii", "replace") == cell.encode("ascii", "replace")
-    return lost or ours == cell
+            return ours == cell or not re.match(r"0\d", cell)  # it adds no zeros in front
+    return ours.split() == cell.split()

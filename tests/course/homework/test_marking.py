@@ -270,6 +270,13 @@ def test_what_was_typed_stays_however_it_is_saved(week, separator, encoding):
     assert mean["percent"] == "80"
 
 
+def test_all_rows_grow_with_a_new_column(week):
+    hand_in(week, 0)
+    save_as_a_spreadsheet(week, [{"sheet": "001", "note": "a"}, {"sheet": "", "note": "total"}])
+    hand_in(week, 1)
+    assert column(week, "percent") == ["100", "", "100", ""]
+
+
 def test_a_spreadsheet_that_was_left_open_takes_no_mark_away(week):
     hand_in(week, 0, 9)
     rows = gradebook(week)

@@ -100,8 +100,7 @@ def draw(paper: Paper, write: Callable[[Place], str], *marks: object) -> Markup:
     def table(grid: Grid) -> Markup:
         head = grid.header and el("thead", el("tr", (el("th", text) for text in grid.header)))
         rows = (el("tr", starmap(cell, zip_longest(row, grid.header))) for row in grid.rows)
-        wraps = len(grid.header) > 4 and grid is not paper.examples and "lk-wraps"
-        return el("table", head, el("tbody", rows), cls=wraps if head else "lk-questions")
+        return el("table" if head else "table.lk-questions", head, el("tbody", rows))
 
     def text(lines: str) -> list[Markup]:
         return [el("p", line) for line in lines.splitlines()]
