@@ -8,7 +8,7 @@ import numpy as np
 
 from learnkit.core.arithmetic import TOLERANCE, Floats
 from learnkit.trees.engine.cases import NO_ROUTE, Cases, Subsets
-from learnkit.trees.letters import Fork, Letter, Route
+from learnkit.trees.letters import Fork, Route, Sending
 from learnkit.trees.model.nodes import ROOT, Question, Tree
 
 
@@ -21,7 +21,7 @@ class Visit(NamedTuple):
     route: Route | None = None  # of those whose value is unknown, if there are any
 
 
-class Classifying(Letter):
+class Classifying(Sending):
     """A third letter. Its `send` gives the `Route` of the new cases that have no value.
 
     Whatever share of a case it sends nowhere halts, and takes the classes of that node.
@@ -37,10 +37,6 @@ class Classifying(Letter):
     >>> lk.DecisionTree(("r", "f", Evenly)).fit(*lk.load("labor")).package_
     'rfe'
     """
-
-    def send(self, fork: Fork) -> Route:
-        """Where the cases go whose value is unknown."""
-        raise NotImplementedError(f"{type(self).__name__} needs a method send(self, fork).")
 
     def descend(
         self, tree: Tree, cells: Floats, guess: Callable[[Question, Floats], Floats]

@@ -26,6 +26,14 @@ class Letter:
         return f"{type(self).__name__}()"
 
 
+class Sending(Letter):
+    """A second or a third letter."""
+
+    def send(self, fork: Fork) -> Route:
+        """Where the cases go whose value is unknown."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method send(self, fork).")
+
+
 class Route(NamedTuple):
     """Where the cases go whose value is unknown. Give one of the three.
 
@@ -81,7 +89,7 @@ class Fork:
         self.odds = np.asarray(odds) / np.sum(odds)
         return np.random.default_rng(self.seed).choice(len(self.odds), self.n_cases, p=self.odds)
 
-    def ask(self, letter: Any) -> Route:
+    def ask(self, letter: Sending) -> Route:
         """A letter's route, checked, with either a branch for each case or a spread."""
         route, n = letter.send(self), self.test.n_outcomes
         match route:

@@ -33,7 +33,7 @@ PACKAGES = tuple(
 )
 
 
-def as_package(package: Any) -> Package:
+def as_package(package: object) -> Package:
     """The letters that a text or a tuple stands for. Anything else is told what would be valid."""
     if isinstance(package, str | tuple) and len(package) == 3:
         letters = [as_letter(*pair) for pair in zip(PROBLEMS, package, strict=True)]
@@ -48,7 +48,7 @@ def as_package(package: Any) -> Package:
     raise ValueError("\n".join(lines))
 
 
-def as_letter(problem: str, given: Any) -> Any:
+def as_letter(problem: str, given: object) -> Any:
     """A new letter from its character, its class or an instance, or None if it is none."""
     ours, kind = LETTERS[problem], PROBLEMS[problem]
     given = ours.get(given) if isinstance(given, str) else given

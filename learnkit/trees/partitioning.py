@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 
 from learnkit.trees.engine.cases import Cases, Subsets, Training
-from learnkit.trees.letters import Fork, Letter, Route
+from learnkit.trees.letters import Fork, Route, Sending
 from learnkit.trees.model.nodes import Node, Question
 
 
-class Partitioning(Letter):
+class Partitioning(Sending):
     """A second letter. Its `send` gives the `Route` of the training cases that have no value.
 
     A `Fork` is a test with the cases that have no value for it. Its `shares` and its `common`
@@ -27,10 +27,6 @@ class Partitioning(Letter):
     >>> lk.DecisionTree(("r", Biggest, "f")).fit(*lk.load("labor")).package_
     'rbf'
     """
-
-    def send(self, fork: Fork) -> Route:
-        """Where the cases go whose value is unknown."""
-        raise NotImplementedError(f"{type(self).__name__} needs a method send(self, fork).")
 
     def route(
         self, training: Training, node: Node, test: Question, cases: Cases

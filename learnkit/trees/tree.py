@@ -10,10 +10,11 @@ import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
 from learnkit.core.arithmetic import TOLERANCE, Floats, amount
+from learnkit.core.class_weights import ClassWeight
 from learnkit.core.explanation import Reason
 from learnkit.core.finding import Test
 from learnkit.core.messages import warn
-from learnkit.core.parameters import as_seed, check_choice, check_number
+from learnkit.core.parameters import Seed, as_seed, check_choice, check_number
 from learnkit.core.reporting import Decider, Readable
 from learnkit.core.sql import Program
 from learnkit.core.table import Table
@@ -109,14 +110,14 @@ class DecisionTree(Readable):
 
     def __init__(
         self,
-        package: Any = "rff",
+        package: str | tuple = "rff",
         *,
         min_weight: float | None = None,
         max_depth: int | None = None,
         prune: bool = False,
         confidence: float = 0.25,
-        class_weight: Any = None,
-        random_state: Any = 0,
+        class_weight: ClassWeight = None,
+        random_state: Seed = 0,
     ) -> None:
         self.package = package
         self.min_weight = min_weight

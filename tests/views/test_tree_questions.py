@@ -103,8 +103,8 @@ def test_the_way_of_an_unknown_follows_from_the_picture_also_among_many_cases():
     ways = [(at, q) for at, (_, q) in zip(board.asks(), asked, strict=True) if "send?" in q.prompt]
     assert len(ways) == 3
     for at, question in ways:
-        listing = panel(soup(board.asking(at)), "Known weight")
-        *known, total = [float(words(cell)) for cell in listing.select("td.lk-num")]
+        foot = words(panel(soup(board.asking(at)), "The tree").select_one(".lk-panel-foot"))
+        total, *known = map(float, re.findall(r"\d+(?:\.\d+)?", foot))
         weight = float(re.findall(r"[\d.]+", question.prompt)[0])
         sent = map(float, re.findall(r"([\d.]+) to", question.choices[question.right]))
         assert total > 40
@@ -114,12 +114,14 @@ def test_the_way_of_an_unknown_follows_from_the_picture_also_among_many_cases():
 @pytest.mark.parametrize("name", ["labor", "new-thyroid"])
 def test_a_charged_test_can_be_chosen_from_the_numbers_in_its_question(name):
     _, asked = questions("rff", *lk.load(name), prune=True)
-    charged = [question for _, question in asked if "charge on the gain" in (question.header or ())]
+    charged = [question for _, question in asked if "charge" in (question.header or ())]
     assert charged
     for question in charged:
         mean, ratios = sum(map(float, re.findall(r"\d\.\d+", question.prompt))), []
         for _, gain, split, charge in question.choices[:-1]:
-            thresholds, weight, paid = map(float, re.findall(r"[\d.]+", charge) or (1, 1, 0))
+            thresholds, weight, paid = map(
+                float, re.findall(r"[\d.]+", charge.striptags()) or (1, 1, 0)
+            )
             assert paid == pytest.approx(np.log2(thresholds) / weight, abs=1e-3)
             net = float(gain) - paid
             ratios.append(net / float(split) if net > max(mean - 0.002, 0) else 0)

@@ -39,8 +39,9 @@ class Bands(Drawing):
         self.flow, atlas = flow, Reached(flow)
         if figure:
             atlas.name_width = math.inf
-        # The first test that meets an unknown must be in view, or else the leaf.
+        # Where the first unknown sends the case must be in view, or else the leaf.
         first = next(iter(flow.routes or flow.stops))
+        first = next((child for child in flow.tree[first].branches if child in flow.share), first)
         super().__init__(Page(atlas, ROOT, Folds()), flow.tree, lit=first)
 
     def words(self, number: int) -> str:

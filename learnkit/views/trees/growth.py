@@ -175,8 +175,11 @@ class Growth(Storyboard):
         drawing = self._drawing(at, atlas, folds, asking)
         height = int(min(drawing.page.height, PITCH * atlas.rows + 6))
         balance = ledger.balance(self.table.weights.sum(), self.steps[: at + 1])
-        aside = [drawing.crumbs(), " ", not asking and balance]
-        return panel("The tree", drawing.draw(), aside=aside, height=height, main=True), height
+        aside, foot = [drawing.crumbs(), " ", not asking and balance], None
+        if asking and isinstance(step := self.steps[at], Partitioned):
+            foot = questions.known_weight(step)
+        drawn = drawing.draw()
+        return panel("The tree", drawn, aside=aside, height=height, foot=foot, main=True), height
 
     def _drawing(self, at: int, atlas: Atlas, folds: Folds, asking: bool = False) -> Drawing:
         nodes, current = self._before(at), getattr(self.steps[at], "number", None)

@@ -17,13 +17,9 @@ from learnkit.views import (
     StepQuestion,
     chip,
     class_counts,
-    columns,
-    data_table,
     el,
     join,
-    panel,
 )
-from learnkit.views.trees.layout import MOST_BRANCHES
 from learnkit.views.trees.numbers import IN_SHORT
 
 MOST_CHOICES = 6
@@ -49,7 +45,7 @@ def which_test(step: Evaluated, tree: Markup) -> StepQuestion:
             "split": [fixed(scores.split[a]) for a in tests],
         }
         if charged:
-            evidence["charge on the gain"] = [scores.charge_text(a) for a in tests]
+            evidence["charge"] = [el("span.lk-chip", scores.charge_text(a)) for a in tests]
         hint = scores.mean_text()
     choices = zip(map(str, map(scores.test, tests)), *evidence.values(), strict=True)
     return ask(
@@ -71,6 +67,13 @@ def _outcomes(step: Evaluated, a: int) -> Markup:
     return join(groups, unknown.any() and join(UNKNOWN, amount(unknown.sum())), between=" ")
 
 
+def known_weight(step: Partitioned) -> str:
+    """What a letter may need to know of the other cases."""
+    known = step.node.shares * step.ledger.kept
+    terms = (f"{amount(w)} for {step.test.label(b)}" for b, w in enumerate(known) if w)
+    return f"The known weight is {amount(known.sum())}: {', '.join(terms)}."
+
+
 def which_way(step: Partitioned, tree: Markup) -> StepQuestion:
     """Where the first case goes whose value is unknown. The rivals are the usual letters' ways."""
     test, subsets, letter, route = step.test, step.subsets, step.letter, step.subsets.route
@@ -84,8 +87,8 @@ def which_way(step: Partitioned, tree: Markup) -> StepQuestion:
 
     taken = [] if route.branch is None else [int(route.branch[0])]
     right = words([(taken[0], 1)] if taken else enumerate(route.spread))
-    largest = np.argsort(-shares.round(9), kind="stable")[:MOST_BRANCHES].tolist()
-    whole = {b: words([(b, 1)]) for b in sorted({*largest[:3], *taken, n})}
+    largest = np.argsort(-shares.round(9), kind="stable")[:3].tolist()
+    whole = {b: words([(b, 1)]) for b in sorted({*largest, *taken, n})}
     spreads = np.zeros(n), shares, np.full(n, 1 / n), np.ones(n)
     choices = list(dict.fromkeys([*whole.values(), *(words(enumerate(s)) for s in spreads), right]))
 
@@ -96,12 +99,10 @@ def which_way(step: Partitioned, tree: Markup) -> StepQuestion:
     equal = np.zeros(n) if subsets.odds is None else subsets.odds  # the branches that are as right
     if taken and taken[0] < n and not (drawn or told):
         equal = abs(shares - shares[taken[0]]) < TOLERANCE
-    known = [[test.condition(b), amount(shares[b] * step.ledger.kept)] for b in sorted(largest)]
-    listing = data_table(None, [*known, ["all known", amount(step.ledger.kept)]], [1])
     return ask(
         prompt=f"A case of weight {amount(weight)} has {test.attribute.name} unknown. "
         f"Letter {letter.letter}: {letter.sentence}{value}. What does it send?",
-        picture=columns(tree, panel("Known weight", el("div.lk-dense", listing)), widths=(2, 1)),
+        picture=tree,
         choices=choices,
         right=choices.index(right),
         tied=[choices.index(whole[b]) for b in whole if b < n and b not in taken and equal[b]],
