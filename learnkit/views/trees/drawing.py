@@ -152,7 +152,7 @@ class Drawing:
             el("title", f"{what} of node {number}"),
             el("rect.lk-reach", x=x, y=-12, width=max(width, 24), height=24),
             el("rect.lk-fold", x=x, y=-8, width=width, height=16, rx=8),
-            el("text.lk-handle-text", text, x=x + width / 2, y=4),
+            el("text.lk-name", text, x=x + width / 2, y=4),
             data_click=self.click(number),
             cls=not hidden and "lk-live",
             data_fold=number,
