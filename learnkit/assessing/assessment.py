@@ -102,8 +102,9 @@ def measure(
                 trained = for_fold(learner, seen.labels).fit(seen.X, seen.labels)
             except ValueError as error:
                 raise refusal("Accuracy was not measured. ", message_of(error)) from None
-            votes[repeat, unseen] = vote_shares(trained, table.X[unseen], table.classes)
-            fitted.append(Fold(trained, unseen))
+            shares = vote_shares(trained, table.X, table.classes)
+            votes[repeat, unseen] = shares[unseen]
+            fitted.append(Fold(trained, unseen, np.mean(first_max(shares) == table.y)))
             bar.update()
             progress(len(fitted), repeats * folds)
     model.calibration_ = calibrate(votes, table.y, 1 / np.bincount(group)[group])
@@ -166,9 +167,15 @@ class Assessment:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """The 95% interval of the accuracy. Repeats and copies add no rows, so do not narrow it."""
+        """The 95% interval of the final model's accuracy.
+
+        Repeats and copies add no rows, so they do not narrow it. It is wider where the folds'
+        models differ much, because the final model may then differ from them too.
+        """
         rows = len(self.table) / np.bincount(self.group)[self.group].mean()  # Kish, 1965
-        low, high = wilson(self.accuracy, rows / SPREAD)
+        of_a_row = self.accuracy * (1 - self.accuracy) or 1
+        of_models = np.var([fold.accuracy for fold in self.fitted])
+        low, high = wilson(self.accuracy, 1 / (SPREAD / rows + of_models / of_a_row))
         return float(low), float(high)
 
     @property

@@ -23,6 +23,7 @@ class Fold(NamedTuple):
 
     model: Any
     unseen: Bools
+    accuracy: float  # on all the rows, so that the folds' models can be compared
 
 
 class Covers(NamedTuple):
@@ -30,42 +31,42 @@ class Covers(NamedTuple):
 
     rules: pd.DataFrame  # the text and the class of each
     shares: csr_array  # rules × rows
+    right: csr_array  # those shares where the row has the rule's class
     through_unknown: csr_array
 
     @classmethod
-    def of(cls, model: Any, X: pd.DataFrame, rules: pd.DataFrame | None = None) -> "Covers":
+    def of(cls, model: Any, table: Table, rules: pd.DataFrame | None = None) -> "Covers":
         """For these rules, or for all that take any row."""
-        lines = model.deciders(X)
+        lines = model.deciders(table.X)
         if rules is None:
             rules = lines.drop_duplicates("rule").set_index("rule")[["text", "class"]]
-        lines = lines[lines["rule"].isin(rules.index)]
+        share, right = lines["share"], lines["class"] == table.classes[table.y[lines["position"]]]
         places = rules.index.get_indexer(lines["rule"]), lines["position"]
-        shares = lines["share"], lines["share"] * lines.get("through_unknown", 0)
-        return cls(rules, *(csr_array((each, places), (len(rules), len(X))) for each in shares))
+        parts = share, share * right, share * lines.get("through_unknown", 0)
+        return cls(rules, *(csr_array((part, places), (len(rules), len(table))) for part in parts))
 
 
 def held_out_report(model: Any, table: Table, folds: list[Fold], repeats: int) -> pd.DataFrame:
     """Each rule, with the counts of the closest rule of each fold on that fold's unseen rows."""
-    X, labels = table.X, table.labels.to_numpy()
     if not hasattr(model, "deciders"):
         return pd.DataFrame(columns=[*COLUMNS, "returns"])
-    trained = model.report(X, labels) if isinstance(model, Readable) else None
-    own = Covers.of(_unordered(model), X, trained)
+    trained = model.report(table.X, table.labels) if isinstance(model, Readable) else None
+    own = Covers.of(model, table, trained)
+    covered = Covers.of(_unordered(model), table, trained)
     counts, returns, trials = np.zeros((len(own.rules), 3)), 0, 0
-    for fitted, unseen in folds:
-        covers = Covers.of(_unordered(fitted), X)
-        # A fold that saw all of a rule's rows may learn them by heart again, so it is no trial.
-        trial = own.shares @ unseen >= 0.5
+    for fitted, unseen, _ in folds:
+        # A fold that saw all of a rule's rows may learn them from memory again, so it is no trial.
+        trial = covered.shares @ unseen >= 0.5
+        _, likeness = closest(covered, Covers.of(_unordered(fitted), table), slice(None))
         trials += trial
-        returns += trial & (closest(own, covers, slice(None))[1] >= NEARLY)
+        returns += trial & (likeness >= NEARLY)
 
         # The closest rule is chosen without the unseen rows, on which it is then counted.
-        place, likeness = closest(own, covers, ~unseen)
-        decided = Covers.of(fitted, X[unseen], covers.rules)
-        right = covers.rules["class"].to_numpy()[:, None] == table.classes
-        parts = decided.shares, decided.shares * right[:, table.y[unseen]], decided.through_unknown
-        theirs = np.transpose([part.sum(axis=1) for part in parts])
-        counts += theirs[place] * (likeness[:, None] >= CLOSE)
+        theirs = Covers.of(fitted, table)
+        place, likeness = closest(own, theirs, ~unseen)
+        parts = theirs.shares, theirs.right, theirs.through_unknown
+        found = np.transpose([part @ unseen for part in parts])
+        counts += found[place] * (likeness[:, None] >= CLOSE)
     return tabulate(own.rules, *counts.T / repeats).assign(returns=returns / np.maximum(trials, 1))
 
 

@@ -17,7 +17,6 @@ def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "predict",
         help="classify a file with a saved model",
-        usage="learnkit predict MODEL NEW [options]",
         description="Write each row of NEW with its prediction, how sure it is, and why.\n"
         "If NEW has the class column, also print how well the model does.",
         epilog=EXAMPLES,

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 import learnkit as lk
@@ -33,7 +34,29 @@ def test_with_a_fold_for_each_row_it_equals_leave_one_out():
 def test_repeats_do_not_narrow_the_interval():
     X, y = loans(200, 0)
     assessment = lk.assess(lk.CN4(prune=True), X.assign(age=np.arange(200) / 7), y, repeats=4)
-    assert assessment.interval == pytest.approx(wilson(assessment.accuracy, 200 / 2))
+    assert assessment.interval == pytest.approx(wilson(assessment.accuracy, 100), abs=0.005)
+
+
+def test_a_learner_whose_models_differ_much_gets_a_wider_interval():
+    X, y = loans(200, 0)
+    X["age"] = np.arange(200) / 7
+
+    class Fickle(DummyClassifier):
+        """It always says one class, which is chosen by the first row that it sees."""
+
+        def fit(self, X, y):
+            self.strategy, self.constant = "constant", "bad" if X["age"].iloc[0] else "good"
+            return super().fit(X, y)
+
+    low, high = lk.assess(Fickle(), X, y, repeats=1).interval
+    assert high - low > 0.5 and low < (y == "good").mean() < high
+
+
+def test_a_rule_of_a_list_is_counted_only_on_rows_like_those_that_reach_it():
+    X, y = lk.load("horse-colic")
+    assessment = lk.assess(lk.CN4(prune=True), X[:300], y[:300], repeats=2)
+    decided = assessment.model.report(X[:300], y[:300])["rows"]
+    assert len(decided) > 2 and (assessment.report["rows"] < 2 * decided).all()
 
 
 @pytest.mark.parametrize(
@@ -71,13 +94,13 @@ def test_an_unknown_that_training_often_met_stays_evidence():
 
 
 def test_the_interval_holds_the_accuracy_of_the_final_model():
-    new, held = loans(5000, 99), 0
+    new, held, widths = loans(5000, 99), 0, []
     for seed in range(20):
         assessment = lk.assess(lk.DecisionTree(), *loans(80, seed), repeats=1)
         low, high = assessment.interval
         held += low < assessment.model.score(*new) < high
-        assert high - low < 1 / 3
-    assert held >= 19
+        widths.append(high - low)
+    assert held >= 19 and np.mean(widths) < 1 / 3
 
 
 def test_a_refit_forgets_the_chances():

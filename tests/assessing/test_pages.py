@@ -46,7 +46,9 @@ def test_the_report_has_the_figures_of_its_assessment():
     for cells, (name, rule) in zip(lines(page), assessment.report.iterrows(), strict=True):
         assert cells[0] == ("" if name == "default" else str(name))
         assert ("seldom" in cells[4]) == (rule.returns < 0.5)
-        counted = f"{rule.right:.0f} of {rule.rows:.0f}" if rule.rows else "not measured"
+        counted = (
+            f"{views.percent(rule.precision)} of {rule.rows:.0f}" if rule.rows else "not measured"
+        )
         assert counted in cells[2]
 
     names = assessment.model.to_find_out(X)

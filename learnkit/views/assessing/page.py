@@ -79,9 +79,9 @@ def report_table(report: pd.DataFrame, counted: str) -> Markup:
         lines = (el("div", line) for line in in_plain_words(rule.text))
         yield lines, rule.through_unknown > 0.5 and unknown
         if rule.rows > 0.5:
-            span = f"likely {percent(rule.low)} to {percent(rule.high)}"
-            counts = note(f"{rule.right:,.0f} of {rule.rows:,.0f}; {span}")
-            yield meter(rule.precision), el("b", f" {percent(rule.precision)}"), counts
+            right = f" {percent(rule.precision)} of {rule.rows:,.0f}"
+            span = note(f"likely {percent(rule.low)} to {percent(rule.high)}")
+            yield meter(rule.precision), right, span
         else:
             yield note("not measured")
         yield share_text(rule.training_precision)
