@@ -155,7 +155,7 @@ def leakage_view(lab: Leakage, source: str) -> Markup:
     )
     wrong = objects.astype(object).ne(truth.to_numpy(), axis=0)
     database = panel(
-        f"Wrong decisions in the meta-database, {source}",
+        f"Wrong decisions, {source}",
         strips(wrong.rename(columns=title), truth, 860, "wrong"),
         aside=f"{plural(len(truth), 'meta-object')} from left to right, by true class",
         main=True,

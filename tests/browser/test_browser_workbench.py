@@ -4,7 +4,7 @@ import pytest
 from file_writers import separated, workbook
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
-from screens import IN_JUPYTER, faults
+from screens import faults
 
 import learnkit as lk
 
@@ -122,10 +122,11 @@ def test_from_a_workbook_to_the_downloads_and_on_the_next_day_to_predictions(lab
     assert today["prediction"].tolist() == assessment.model.predict(cases).tolist()
     chances = assessment.chances(cases).to_numpy()
     assert today["probability"].to_numpy() == pytest.approx(chances.max(axis=1), abs=1e-4)
+    found = []
     for name in ("Predict", "Explain", "Inspect", "Report", "Model", "Columns"):
         page(name)
-        for screen in IN_JUPYTER[:3]:
-            assert faults(bench, screen) == [], (name, screen)
+        found += [(name, s, fault) for s in ("laptop", "zoomed") for fault in faults(bench, s)]
+    assert found == []
 
     notebook = lab.folder.parent / "next-day.ipynb"
     cell = new_code_cell("import learnkit as lk\nlk.labs.workbench()")

@@ -50,12 +50,10 @@ def inspector_view(editor: Editor) -> Markup:
         "All the rules together",
         confusion_table(verdict, classes, before),
         aside=plural(len(editor.rows), "row"),
-        height=21 * min(len(classes) + 2, 5) + 2,
+        height=21 * min(len(classes) + 1, 5) + 2,
         foot=[accuracies(verdict, before), before and not editor.held_out and el("div", CAUTION)],
     )
-    both = columns(
-        [_rule_list(editor), errors], [_opened(editor), _details(editor)], widths=(55, 45)
-    )
+    both = columns([_rule_list(editor), errors], [_opened(editor), _details(editor)])
     whole = stack(narration(_sentence(editor)), both)
     return el("div", whole, data_rule=editor.rule.number, data_stage=editor.stage)
 
@@ -169,7 +167,7 @@ def _opened(editor: Editor) -> Markup:
         rule.name,
         el("div.lk-rule-list", data_table(None, map(row, range(len(stages))))),
         aside=isinstance(editor.given, CN4) and action("Show the step that learned it", "learned"),
-        height=24 * min(len(stages), 6) + 3,
+        height=26 * min(len(stages), 6),
         foot=_standing(editor),
         main=True,
     )

@@ -273,5 +273,5 @@ def _frequencies(lab: SixRoutines, a: int) -> Markup | None:
     if not np.isnan(table.cells[table.y == r, a]).all():
         rows.insert(0, [chip(r, table.classes), *map(amount, F.by_class[r, shown])])
     body = data_table(["class", *map(views.value_text, F.values[shown])], rows)
-    about = f"{len(shown)} of {len(F.values)}" if attribute.values else "by interval"
+    about = f"{len(shown)} of {len(F.values)} values" if attribute.values else "by interval"
     return panel(f"Known values of {attribute.name}", el("div.lk-dense", body), aside=about)

@@ -5,7 +5,7 @@ import pandas as pd
 from markupsafe import Markup
 from scipy.stats import binomtest
 
-from learnkit.assessing import Assessment
+from learnkit.assessing.assessment import SPREAD, Assessment
 from learnkit.core.arithmetic import plural
 from learnkit.core.reporting import wilson
 from learnkit.labs.workbench_lab.desk import Desk
@@ -59,8 +59,7 @@ def standing(assessment: Assessment, balanced: bool) -> tuple[float, ...]:
         return assessment.accuracy, *assessment.interval
     score, sizes = assessment.verdict.balanced_accuracy, np.bincount(assessment.table.y)
     # A mean of recalls is as sure as a share of so many rows.
-    rows = np.array(len(sizes) ** 2 / sum(1 / sizes))
-    return score, *map(float, wilson(np.array(score), rows))
+    return score, *map(float, wilson(score, len(sizes) ** 2 / sum(1 / sizes) / SPREAD))
 
 
 def beaten(right: pd.Series, best: pd.Series) -> bool:
