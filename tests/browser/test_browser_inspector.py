@@ -44,6 +44,6 @@ def test_stepping_through_a_rule_and_switching_off_a_selector(lab):
     inspector.locator('[data-click="learned"]').click()
     expect(inspector.locator(".lk-narration")).to_contain_text(f"Rule 2, IF {first} and")
     assert faults(inspector, "laptop") == []
-    inspector.locator('[data-click="return"]').click()
+    inspector.get_by_role("button", name="Back to the inspector").click()
     inspector.get_by_role("button", name="Undo all edits").click()
     expect(inspector.get_by_role("checkbox", name=f"use {first}")).to_be_checked()

@@ -35,9 +35,8 @@ def test_from_an_upload_to_an_explained_row_and_its_python(lab):
         assert bench.locator("img, script, mjx-container, b b").count() == 0
         return bench.locator(f'[data-page="{name}"]')
 
-    expect(bench).to_contain_text("Up to 10 MB, or a path")
     upload(lab, "big.csv", b"x,y\n" + b"1234567,a\n" * 1_100_000)
-    expect(alert).to_contain_text("big.csv is past the upload limit")
+    expect(alert).to_contain_text("big.csv is past the upload limit of 10 MB")
     upload(lab, "first.csv", b"x,y\n1,a\n2,b\n")
     expect(title).to_contain_text("first.csv2 × 1 cells")
     upload(lab, "second.csv", separated(ROWS, ";").encode("cp1252"))
@@ -61,7 +60,7 @@ def test_from_an_upload_to_an_explained_row_and_its_python(lab):
 
     page("Steps")
     bench.locator("[data-go=next]").click()
-    bench.locator('[data-step="1"]').wait_for()
+    bench.locator('[data-step]:not([data-step="0"])').wait_for()
 
     explained = page("Explain")
     bench.get_by_label("Row", exact=True).fill("9")
@@ -112,7 +111,7 @@ def test_from_a_workbook_to_the_downloads_and_on_the_next_day_to_predictions(lab
     page("Report")
     assessment = lk.assess(lk.CN4(prune=True), *lk.read(book, ignore="horse"))
     offline_page.goto(download("report").as_uri())
-    expect(offline_page.locator("main")).to_contain_text(f"right {assessment.accuracy:.0%}")
+    expect(offline_page.locator("main")).to_contain_text(f"rows: {assessment.accuracy:.1%}")
     model = download("model")
 
     page("Predict")

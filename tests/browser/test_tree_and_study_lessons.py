@@ -69,8 +69,8 @@ def test_foldness(lab):
 
 def test_your_own_data(lab):
     explanation, bench = open_lesson(lab, "10_your_own_data")
-    explanation.locator("[data-click]:has-text('3')").last.click()  # a height under the bound
-    expect(explanation.locator(".lk-outcome")).to_contain_text("no")
+    explanation.locator('[data-click="cell:[[1, 4.0]]"]').last.dispatch_event("click")  # a height
+    expect(explanation.locator(".lk-outcome")).to_contain_text(re.compile("no$"))
     click(bench, '[data-click="page:Model"]', '[data-page="Model"]')
     expect(bench.locator('[data-page="Model"]')).to_contain_text("wage_increase_first_year")
 

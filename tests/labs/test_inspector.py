@@ -86,8 +86,9 @@ def test_one_click_goes_to_the_step_that_learned_the_rule(options):
         click(lab, f"rule:{number}", "learned")
         stepper = lab.children[-1]
         assert stepper.board.trace[stepper.step].rule.text == rule.text
-        assert "Back to the inspector" in lab.frame.html
-        assert click(lab, "return").select_one("[data-rule]")["data-rule"] == str(number)
+        [back] = lab.children[0].children
+        back.click()
+        assert soup(lab.frame.html).select_one("[data-rule]")["data-rule"] == str(number)
     lab = lk.labs.inspector(rules, X[40:], y[40:])
     click(lab, "learned")
     assert "training=(X_train, y_train)" in lab.frame.message
@@ -210,7 +211,7 @@ def test_every_number_is_that_of_a_refit_counted_row_by_row(seed, ordered):
         assert tabs == pytest.approx([rows - right, shares[unknown].sum()], abs=0.051)
         if rows and not (shares % 1).any():
             interval = binomtest(int(right), int(rows)).proportion_ci(method="wilson")
-            precision = numbers(panel(page, f"Rule {number}").select_one(".lk-panel-foot"))[0]
+            precision = numbers(panel(page, f"Rule {number}").select_one(".lk-note"))[0]
             shown = [precision, *numbers(page.select_one(".lk-narration"))[-2:]]
             truth = np.multiply([right / rows, *interval], 100)
             assert shown == pytest.approx(truth, abs=0.51)

@@ -64,8 +64,9 @@ class Editor:
         """The places of the rules as they are listed. No edit moves a line."""
         lines = self.unedited.report.values()
         gained = [line["precision"] - line["training_precision"] for line in lines]
-        keys = np.round(gained, 9) if self.sort == "loss" else np.zeros(len(lines))
-        return np.argsort(keys, kind="stable").tolist()  # a rule with no rows comes last
+        if self.sort == "number":
+            return list(range(len(lines)))
+        return np.round(gained, 9).argsort(kind="stable").tolist()  # one with no rows comes last
 
     def click(self, value: str) -> None:
         """Answer a click on the picture or on a button."""

@@ -11,7 +11,6 @@ from learnkit.labs.inspector_lab.editing import Editor
 from learnkit.labs.inspector_lab.picture import inspector_view
 from learnkit.labs.parts import look
 from learnkit.rules import RuleModel
-from learnkit.views.kit.actions import action
 from learnkit.widgets import Lab, Stepper
 
 
@@ -76,7 +75,9 @@ class Inspector(Lab):
         self.undo = self.button("Undo all edits", lambda: self.click("undo"))
         self.bound = SelectionSlider(options=[""], **look("", "300px"))
         self._mirror()
-        super().__init__([back, forward, self.undo, self.bound])
+        self.editing = [back, forward, self.undo, self.bound]
+        self.leave = self.button("Back to the inspector", lambda: self.click(""))
+        super().__init__(self.editing)
 
     @property
     def model(self) -> RuleModel:
@@ -89,9 +90,7 @@ class Inspector(Lab):
         return str(self.model)
 
     def draw(self) -> Markup:
-        if self.children[2:]:
-            return action("Back to the inspector", "return")
-        return inspector_view(self.editor)
+        return Markup() if self.children[2:] else inspector_view(self.editor)
 
     def changed(self, control: Widget) -> None:
         if not self._mirroring:
@@ -104,7 +103,8 @@ class Inspector(Lab):
     def click(self, value: str) -> None:
         row, frame, *steppers = self.children
         shown = [Stepper(*self.editor.learned_at())] if value == "learned" else []
-        self.children, row.layout.display = (row, frame, *shown), "none" if shown else None
+        self.children = row, frame, *shown
+        row.children = [self.leave] if shown else self.editing
         for stepper in steppers:
             stepper.close()  # an open widget would keep its frames in memory
         self.editor.click(value)

@@ -25,6 +25,7 @@ from learnkit.views import (
     join,
     muted,
     narration,
+    note,
     panel,
     percent,
     stack,
@@ -166,9 +167,9 @@ def _opened(editor: Editor) -> Markup:
     return panel(
         rule.name,
         el("div.lk-rule-list", data_table(None, map(row, range(len(stages))))),
+        note(_standing(editor)),
         aside=isinstance(editor.given, CN4) and action("Show the step that learned it", "learned"),
-        height=26 * min(len(stages), 6),
-        foot=_standing(editor),
+        height=26 * min(len(stages), 6) + 42,
         main=True,
     )
 

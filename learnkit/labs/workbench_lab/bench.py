@@ -21,6 +21,7 @@ from learnkit.labs.workbench_lab.desk import OF_MODEL, Desk
 from learnkit.labs.workbench_lab.experiments import Experiment
 from learnkit.labs.workbench_lab.files import File, heard
 from learnkit.labs.workbench_lab.script import download_name, script
+from learnkit.labs.workbench_lab.transfer import MAX_UPLOAD_BYTES
 from learnkit.views.kit.export import plain_page
 from learnkit.widgets import Lab, Stepper
 
@@ -159,8 +160,8 @@ class Workbench(Lab):
     def _upload(self, name: str, data: bytes | None) -> None:
         if data is None:
             raise ValueError(
-                f"{name} is past the upload limit. Drag it into JupyterLab's list of files, and "
-                "give its path."
+                f"{name} is past the upload limit of {MAX_UPLOAD_BYTES / 1e6:g} MB. Drag it into "
+                "JupyterLab's list of files, and give its path."
             )
         self._uploads += 1
         self._take(File(name, f"{name} (upload {self._uploads})", data))

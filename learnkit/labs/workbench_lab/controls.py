@@ -13,7 +13,7 @@ from learnkit.labs.parts import TEST_SIZE, box, look, menu
 from learnkit.labs.workbench_lab.columns import KINDS
 from learnkit.labs.workbench_lab.desk import Desk
 from learnkit.labs.workbench_lab.experiments import FAMILIES, variants
-from learnkit.labs.workbench_lab.transfer import MAX_UPLOAD_BYTES, Upload
+from learnkit.labs.workbench_lab.transfer import Upload
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".arff", ".tab", ".data", ".json")
 AS_FOUND: dict[str, Any] = {"as found": ""}  # None would mean no selection
@@ -55,7 +55,7 @@ class Controls:
             return Text(placeholder=example, continuous_update=False, **look(word, width))
 
         self.source, self.upload, self.target = menu("Data"), Upload(), menu("Class")
-        self.path = text(f"Up to {MAX_UPLOAD_BYTES / 1e6:g} MB, or a path:", "mine.csv", "250px")
+        self.path = text("or a path", "mine.csv", "170px")
 
         self.sheet, self.unknown = menu("Sheet"), text("Also unknown", "-999; n.a.", "190px")
         self.header = menu("Names", AS_FOUND | {"yes": True, "no": False})

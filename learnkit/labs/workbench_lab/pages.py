@@ -52,7 +52,7 @@ def draw(desk: Desk) -> Markup:
         for n, of in enumerate(desk.experiments)
         if of.edited and (data.problem or of is not desk.current)
     ]
-    shown = el("div", stack(body), data_page=page)
+    shown = el("div", stack(body), data_page=page, data_key=page)
     return stack(choice("tabs", tabs, page, "page"), elsewhere and _line(elsewhere), shown)
 
 
@@ -67,7 +67,7 @@ def _doubts(messages: Iterable[str]) -> Markup | None:
 def _whole(thing: object, pick: str = "") -> Markup:
     """A view as the page's main drawing, unless it names one of its own."""
     picture = view(thing, pick)
-    return picture if 'data-main="' in picture else el("div.lk-scroll", picture, data_main="")
+    return picture if 'data-main="' in picture else panel("", picture, main=True)
 
 
 def _downloads(desk: Desk) -> list[Markup]:
@@ -105,7 +105,7 @@ def _inspect(desk: Desk) -> object:
     """The inspector itself stands below the page."""
     if desk.recipe.family != "Rules":
         return narration("The inspector opens rules. Choose them in the list “Learner”.")
-    return _doubts([f"These rows are {desk.current.source}."])
+    return el("span.lk-marked", f"These rows are {desk.current.source}.")
 
 
 def _explain(desk: Desk) -> object:

@@ -16,7 +16,7 @@ class Upload(AnyWidget, ValueWidget):
 
     _esm = """
     function render({ model, el }) {
-      el.innerHTML = `<input type="file" hidden><button type="button" style="width: auto"
+      el.innerHTML = `<input type="file" hidden><button style="width: auto"
         class="jupyter-widgets jupyter-button widget-button"></button>`;
       const [input, button] = el.children;
       const name = () => (button.textContent = model.get("text"));
