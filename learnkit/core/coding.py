@@ -52,13 +52,13 @@ def code_table(X: Any, y: Any, sample_weight: Any = None) -> Table:
     if not (kept := weights > 0).all():
         X, labels, weights = X.iloc[kept], labels[kept], weights[kept]
     classes, class_of_row = _code_labels(labels)
-    attributes, columns, understood = [], [], X
+    attributes, columns, understood, reading = [], [], X, X.attrs.get("reading")
     for a, (name, column) in enumerate(X.items()):
         attribute, coded, meant = code_column(name, column, X)
         if meant is not column:
             understood = understood.copy(deep=False)
             understood.isetitem(a, meant.array)
-        attributes.append(as_written(attribute, X.attrs.get("reading", {}), coded))
+        attributes.append(as_written(attribute, reading, coded) if reading else attribute)
         columns.append(coded)
     target = getattr(y, "name", None)
     about = class_of_row, weights, understood, "class" if target is None else target
@@ -68,7 +68,7 @@ def code_table(X: Any, y: Any, sample_weight: Any = None) -> Table:
 def code_cases(X: pd.DataFrame, attributes: Sequence[Attribute]) -> Floats:
     """Code cases to classify, whose columns are in training order. An unseen value is unknown."""
     columns = (column for _, column in X.items())
-    return np.array(list(map(code_like, columns, attributes))).T
+    return np.array(list(map(code_like, columns, attributes))).reshape(-1, len(X)).T
 
 
 def code_like(column: pd.Series, attribute: Attribute) -> Floats:
@@ -238,7 +238,7 @@ def code_column(
     if all(isinstance(value, float) and value.is_integer() for value in values):
         values = list(map(int, values))  # pandas makes floats of whole numbers beside an unknown
     coded = _look_up(symbols, dict(zip(values, count(0.0))))
-    nearly_all_differ = len(values) >= 10 and len(values) > 0.9 * np.sum(coded >= 0)
+    nearly_all_differ = len(values) >= 10 and len(values) > 0.9 * (coded >= 0).sum()
     if not ordered and (nearly_all_differ or untestable in getattr(_WHOLE.get(), "attributes", ())):
         _warn_of_identifiers(name, "names", "is never tested")
         return untestable, coded * 0, column
@@ -263,7 +263,7 @@ def _sort_key(value: Any) -> tuple[bool, Any]:
 
 def _symbols(column: pd.Series) -> tuple[list[Any], list[Any]]:
     """The cells of a symbolic column, and its distinct known values."""
-    symbols = np.asarray(column.values.astype(object)).tolist()
+    symbols = np.asarray(column.values, object).tolist()
     try:
         distinct = dict.fromkeys(symbols)  # not a set, whose order differs from run to run
     except TypeError as error:  # scikit-learn's checks ask for these words

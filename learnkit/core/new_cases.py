@@ -49,8 +49,8 @@ def check_cases(
         if name not in tested or attribute.fingerprints:
             continue
         cells = code_like(column := cases.iloc[:, a], attribute)
-        lost = column[np.isnan(cells)]
-        written = Counter(lost.dropna().tolist())
+        lost = np.asarray(column.values[np.isnan(cells)])
+        written = Counter(lost[pd.notna(lost)].tolist())
         strange = Counter({c: n for c, n in written.items() if not attribute.means_unknown(c)})
         if count := strange.total():
             chance = _chance(count, rows, training["seen_once"][a], trained)
