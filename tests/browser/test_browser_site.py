@@ -62,7 +62,7 @@ def test_the_bundled_course(offline_page, tmp_path):
     for lesson in lessons:
         assert nbformat.read(tmp_path / "notebooks" / lesson.name, 4) == nbformat.read(lesson, 4)
 
-    answered = 0
+    answered, faults = 0, []
     for n, file in enumerate(pages):
         page.emulate_media(color_scheme=["light", "dark"][n % 2])
         page.set_viewport_size({"width": 1366, "height": 660})
@@ -78,10 +78,15 @@ def test_the_bundled_course(offline_page, tmp_path):
             assert answer(form, solution.removeprefix("answer = ").strip())[0] == "right"
             answered += 1
         assert "$$" not in page.locator("main").inner_text()
-        assert serious_faults(page) == [], file.name
+        faults += [f"{file.name}: {fault}" for fault in serious_faults(page)]
+        if file.name != "index.html":
+            menu, text = (page.locator(part).bounding_box() for part in ("#contents", "main"))
+            assert menu["x"] + menu["width"] <= text["x"]
         page.set_viewport_size({"width": 390, "height": 700})
-        assert page.evaluate("document.documentElement.scrollWidth") <= 390, file.name
-    assert answered == sum(isinstance(e, Question) for e in all_exercises().values())
+        if page.evaluate("document.documentElement.scrollWidth") > 390:
+            faults.append(f"{file.name} is wider than a phone")
+    assert not faults, "\n".join(faults)
+    assert answered == sum(path.read_text("utf-8").count('"answer = ...') for path in lessons)
 
     # On a phone, from the front page to a lesson and on to the next.
     page.get_by_role("button", name="Lessons").click()
@@ -132,6 +137,7 @@ def test_a_lecturers_own_lessons(offline_page, tmp_path, capsys):
     player.get_by_role("button", name="ask me").click()
     player.locator("[data-go=last]").click()  # which stops at the first question
     player.locator("[data-truth=right] .lk-choice").click()
+    player.get_by_role("button", name="Check", exact=True).click()
     player.get_by_text("1 of 1 right").wait_for()
 
     form = page.locator("form")
