@@ -28,7 +28,7 @@ def test_lesson_4(lab):
     fraction = six.locator("[data-routine=fraction]")
     shows(fraction, "(3 + 1) / (5.25 + 2) = 0.552")
     six.locator("select").first.select_option("outlook = overcast")
-    six.locator("select").last.select_option("yes")
+    six.locator("select").nth(2).select_option("yes")
     shows(fraction, "(3.375 + 1) / (3.375 + 2)")
     six.locator('[data-click="cell:11:0"]').click()
     shows(six, "scores 0.833 under every routine")

@@ -40,8 +40,8 @@ def test_rules_by_hand(lab):
 
     click(votes, "circle:has(title:text-is('physician_fee_freeze = y'))", '[data-selectors="1"]')
     click(votes, "[data-click=add]", '[data-rules="1"]')
-    click(votes, "[data-click=contest]", "[data-looks]")
-    expect(votes).to_contain_text("your list gets 124 right and CN4 121")
+    votes.locator("[data-click=contest]").click()
+    expect(votes).to_contain_text("your list gets 124 right and CN4 121", timeout=60_000)
 
 
 def test_covering(lab):

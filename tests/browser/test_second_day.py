@@ -56,6 +56,9 @@ def test_a_saved_lesson_shows_its_pictures_on_the_next_day(lab, set_up):
         subprocess.run(["bash", ROOT / "binder/postBuild"], env=home, check=True)
         command = ("jupyterlab", f"--ServerApp.root_dir={lab.folder}")
         lab.start(*command)
+    plugins = lab.page.evaluate("jupyterapp.listPlugins()")
+    assert "@jupyterlab/apputils-extension:notification" in plugins
+    assert "@jupyterlab/apputils-extension:announcements" not in plugins  # the window of news
     (lab.folder / name).write_bytes((lab.folder / LESSON).read_bytes())
     lab.visit(name)
     lab.run_all()
