@@ -74,4 +74,4 @@ def test_lesson_8(lab):
     switch = output("lk.labs.leakage")
     shows(switch, "100% on the meta-database and 64% on the test set")
     switch.get_by_role("button", name="out-of-fold").click()
-    shows(switch, "86% on the meta-database and 86% on the test set")
+    shows(switch, "Learned from out-of-fold decisions, the meta-rules listen to Missing")

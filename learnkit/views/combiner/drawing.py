@@ -91,7 +91,7 @@ class BothLevels:
             self.level_2 + LEVEL_2_WIDTH + 1,
             BOTTOM,
             (el("g.lk-levels", layer(), data_layer=layer.__name__) for layer in layers),
-            box("place", *self.changed(), data_reveal=""),
+            el("g", box("place", *self.changed()), data_reveal=""),
             label=f"{', '.join(map(title, self.names))} turn examples into meta-objects",
         )
 
@@ -103,7 +103,7 @@ class BothLevels:
             return LEVEL_1, 0, self.across, HEADS
         if self.kind in ("land", "meta-objects"):
             return LEVEL_1 + CELL, self.y[self.arrived].min(), self.across, 3 * ROW
-        return 0, 0, LEVEL_1, TABLES + ROW
+        return 0, 0, LEVEL_1, TABLES
 
     def cell(self, x: float, y: float, r: int, width: int = CELL, wrong: bool = False) -> Parts:
         """A decision or a true class. A wrong one has a cross in place of its shape."""
@@ -205,12 +205,12 @@ class BothLevels:
             f"{kind} {i}",
             LEVEL_1,
             y,
+            el("title", name),
             content,
             box("ring" if i == self.example else "place", 0, 0, width),
             start=(LEVEL_1, BOXES),
             cls=self.kind != "land" and "lk-late",
             data_click=f"{kind}:{i}",
-            aria_label=name,
         )
 
     def card(self) -> Parts:
@@ -234,7 +234,7 @@ class BothLevels:
         width = self.pitch - 2
         yield box("trains", 8, BOXES - 3, self.truth - 11, 42)
         yield bold(12, BOXES, "Level 1: classifiers")
-        yield plain(12, BOXES + 18, "trained on" if self.trained else "they wait to be trained")
+        yield plain(12, BOXES + 18, "trained on" if self.trained else "waiting to be trained")
         i, outcomes = self.example, {}
         holes = [a for a in self.columns if i is not None and np.isnan(self.journey.cells[i, a])]
         if holes and self.trained and (outcomes := self.journey.treated(self.fold, i, holes[0])):

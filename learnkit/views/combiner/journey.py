@@ -84,12 +84,14 @@ class Journey:
         for kind, fold in self.steps:
             if kind == "meta-objects":
                 for i in singly[self.fold_of[singly] == fold]:
-                    yield from (Moment("decide", fold, i), Moment("land", fold, i))
+                    yield Moment("decide", fold, i)
+                    yield Moment("land", fold, i)
                 if fold not in np.delete(self.fold_of, singly):
                     continue
             if kind != "examine":
                 yield Moment(kind, fold)
-        yield from (Moment("decide", None, NEW), Moment("classify", None, NEW))
+        yield Moment("decide", None, NEW)
+        yield Moment("classify", None, NEW)
 
     def name(self, i: int) -> str:
         return "the new case" if i == NEW else f"example {row_label(self.table, i)}"

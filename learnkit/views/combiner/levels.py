@@ -75,6 +75,6 @@ def combiner_view(model: MetaCombiner, pick: str = "") -> Markup:
     second = panel(
         "Level 2", el("div.lk-scroll.lk-long", second_level(model)), aside=model.judge_.name
     )
-    about = f"S = {model.folds_} folds · {len(model.meta_table_)} meta-objects"
+    about = f"{model.folds_} folds · {len(model.meta_table_)} meta-objects"
     heading = views.heading(f"MetaCombiner for {model.target_}", about)
     return views.stack(heading, views.columns(first, second, widths=(38, 62)))

@@ -62,7 +62,11 @@ def _who_trains(journey: Journey, at: int) -> StepQuestion:
     return StepQuestion(
         prompt=f"Next comes {journey.name(i)}. From which examples do its classifiers learn?",
         picture=_on(journey, at, Moment("partition", fold, i)),
-        choices=[*(f"all but those of fold {s + 1}" for s in folds), "all of them", "one fold"],
+        choices=[
+            *(f"all but those of fold {s + 1}" for s in folds),
+            "all of them",
+            "only one fold",
+        ],
         right=[*folds, None].index(fold),
         reply=f"{len(held_out)} examples are held out, and the others train.",
         width=32,
