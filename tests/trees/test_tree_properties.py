@@ -236,7 +236,7 @@ def test_max_depth_makes_leaves_and_says_why():
 def test_empty_branches_are_counted_but_not_stored(prune, monkeypatch):
     monkeypatch.setattr(limits, "MAX_TREE_NODES", 4000)
     random = np.random.default_rng(0)
-    X = pd.DataFrame(random.integers(0, 300, (2000, 10))).astype(str).add_prefix("c")
+    X = "v" + pd.DataFrame(random.integers(0, 300, (2000, 10))).astype(str).add_prefix("c")
     y = random.integers(0, 2, 2000)
     model = lk.DecisionTree(min_weight=1, prune=prune).fit(X, y)
     assert model.n_grown_ > 80_000 and len(pickle.dumps(model)) < 1_000_000
