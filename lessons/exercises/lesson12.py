@@ -2,18 +2,18 @@
 
 import numpy as np
 import pandas as pd
+from scipy.stats import binomtest
+from sklearn.metrics import balanced_accuracy_score, precision_score, recall_score
 
 import learnkit as lk
-from learnkit.assessing.validation import Verdict
-from learnkit.core.reporting import wilson
-from learnkit.course.exercise import Mistake, Question, Task
+from learnkit.course import Mistake, Question, Task
 
 
 def fraud_figures():
     payments = np.repeat(["fraud", "fraud", "honest", "honest"], [16, 4, 64, 116])
     predicted = np.repeat(["fraud", "honest", "fraud", "honest"], [16, 4, 64, 116])
-    verdict = Verdict.of(payments, predicted)
-    return [*verdict.by_class.loc["fraud", ["recall", "precision"]], verdict.balanced_accuracy]
+    scores = recall_score, precision_score, balanced_accuracy_score
+    return [float(score(payments == "fraud", predicted == "fraud")) for score in scores]
 
 
 def cost(y, predicted, miss):
@@ -35,10 +35,17 @@ def two_lists():
     return [model.explain({"tsh": np.nan}).prediction for model in models]
 
 
+def cells_to_find_out():
+    X, y = pd.DataFrame({"tsh": [1.0, 9.0], "fti": [120.0, 55.0]}), ["negative", "hypothyroid"]
+    text = "IF tsh > 5.95 and fti <= 70.5 THEN hypothyroid\nOTHERWISE negative"
+    three = pd.DataFrame({"tsh": np.nan, "fti": [55, 120, np.nan]})
+    return lk.RuleList(text, ordered=True).fit(X, y).to_find_out(three).map(len).tolist()
+
+
 EXERCISES = [
     Question(
         name="how-sure-is-it",
-        right=lambda: [float(end) for end in wilson(np.array(9 / 12), np.array(12.0))],
+        right=lambda: [float(end) for end in binomtest(9, 12).proportion_ci(method="wilson")],
         form="a list of two numbers between 0 and 1, the lower first",
         tolerance=0.02,
         working=(
@@ -65,11 +72,11 @@ EXERCISES = [
             "of the two recalls is 0.72. Four alarms in five are false."
         ),
         hints=(
-            "Recall divides by the sum of a row. Precision divides by the sum of a column.",
+            "Recall divides by all the frauds. Precision divides by all the alarms.",
             "Balanced accuracy is the mean of 16/20 and the same share for honest.",
         ),
         mistakes=(
-            Mistake([0.2, 0.8, 0.722], "Recall starts from the true frauds, so it uses the row."),
+            Mistake([0.2, 0.8, 0.722], "Recall starts from the 20 true frauds."),
             Mistake([0.8, 0.2, 0.5], "Take the mean of two recalls, not of recall and precision."),
             Mistake([0.8, 0.2, 0.66], "That is plain accuracy. Take the mean of the two recalls."),
             Mistake([0.8, 0.25, 0.722], "Precision divides by all the alarms: 16 + 64."),
@@ -112,6 +119,24 @@ EXERCISES = [
                 lambda y, predicted, miss: cost(y, predicted, miss) / len(y),
                 "Give the total cost, not the mean.",
             ),
+        ),
+    ),
+    Question(
+        name="worth-finding-out",
+        right=cells_to_find_out,
+        form="a list of three whole numbers: for Ann, Ben and Cleo",
+        working=(
+            "Ann meets the other selectors, so her tsh decides. Ben's fti already stops the rule. "
+            "Cleo needs a high tsh and a low fti together, so her class depends on both."
+        ),
+        hints=(
+            "The class changes only if the rule fires. Which values would make it fire?",
+            "A cell also counts if it changes the class once another cell has been found out.",
+        ),
+        mistakes=(
+            Mistake([1, 1, 2], "Try a high tsh for Ben. Does the rule fire with his fti of 120?"),
+            Mistake([1, 0, 0], "Neither of Cleo's cells is enough alone. Try them together."),
+            Mistake([1, 0, 1], "With only one of Cleo's cells known, the rule cannot fire."),
         ),
     ),
     Question(

@@ -24,14 +24,15 @@ def test_the_interval_on_paper_is_nearly_wilsons(right, rows, said):
 def test_the_answers_are_those_worked_by_hand():
     assert lk.check("how-sure-is-it", list(on_paper(9, 12)))
     assert lk.check("read-the-matrix", [16 / 20, 16 / 80, (16 / 20 + 116 / 180) / 2])
+    assert lk.check("worth-finding-out", [1, 0, 2])
     assert lk.check("two-ways-to-write-it", ["negative", "hypothyroid"])
     assert round(binomtest(38, 38).proportion_ci(method="wilson").low, 2) == 0.91
 
 
 @pytest.fixture(scope="module")
 def names():
-    marks = "import pandas", "X_train, X_new", "inspector =", "basic =", "screening =", "weights ="
-    return run("12", *marks, "edited =", solved="price-the-errors")
+    marks = "import pandas", "X_train, X_new", "report =", "inspector =", "pruned ="
+    return run("12", *marks, "three =", "dora =")
 
 
 def test_the_edits_do_what_the_lesson_says(names):
@@ -40,7 +41,6 @@ def test_the_edits_do_what_the_lesson_says(names):
     def errors():
         return (inspector.model.predict(rows[0]) != rows[1]).sum()
 
-    assert any(taken for *_, taken in inspector.editor.audit.rivals(inspector.editor.draft))
     assert errors() == 19
     inspector.click("use:16")
     assert errors() == 16
@@ -52,14 +52,19 @@ def test_the_edits_do_what_the_lesson_says(names):
     assert (line["right"], line["rows"]) == (18, 20)
 
 
-def test_the_rare_class(names):
-    y, ill = names["y"], names["y_val"] == "hypothyroid"
+def test_the_figures_in_the_prose(names):
+    y, report = names["y"], names["report"]
     assert len(y) == 3163 and round((y == "negative").sum() / (y == "hypothyroid").sum()) == 20
-    assert (names["edited"].predict(names["X_val"])[ill] == "negative").sum() == 2
-    costs = {
-        miss: [
-            names["cost"](names["y_val"], said, miss) for _, said in names["predictions"].items()
-        ]
-        for miss in (1, 10)
-    }
-    assert costs == {1: [25, 26, 62, 74], 10: [214, 125, 71, 83]}
+    assert report["training_precision"][[1, 16, 21]].tolist() == [1, 1, 1]
+    assert report["text"][21].startswith("IF tsh is unknown THEN")
+
+
+def test_the_three_patients_and_doras_clicks(names):
+    model, three = names["pruned"].model, names["three"]
+    assert set(model.predict(three)) == {"negative"}
+    assert model.what_if(three.loc["Cleo"]).empty
+    dora = names["dora"]
+    assert model.explain(dora).prediction == "negative"
+    assert model.explain(dora | {"fti": 70.5}).prediction == "hypothyroid"
+    assert "tsh is unknown. Above" in str(model.explain(dora | {"fti": 70.5, "tsh": None}))
+    assert model.explain(dora).sureness == model.explain(dora | {"fti": 150}).sureness
