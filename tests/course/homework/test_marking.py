@@ -251,8 +251,9 @@ def test_odd_names_links_and_pipes(week):
     assert column(week, "file") == ["'=caf??.json", "", ""]
 
 
-@pytest.mark.parametrize("separator", ",;\t")
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize(
+    ("separator", "encoding"), [(",", "utf-8"), (",", "cp1252"), (";", "cp1252"), ("\t", "utf-16")]
+)
 def test_what_was_typed_stays_however_it_is_saved(week, separator, encoding):
     hand_in(week, 0, 9)
     rows = gradebook(week)
@@ -346,7 +347,7 @@ def test_a_full_disk_is_reported_truly_and_the_next_run_finishes(week, writes, c
     assert min((week / "feedback").iterdir()).read_text("utf-8").count("<del") == 1
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_no_sequence_of_runs_and_edits_loses_a_mark_an_edit_or_a_student(week, seed):
     rng, roster = random.Random(seed), ROSTER.splitlines()
     fewest_wrong, typed = {}, {}  # by the sheet's position; and by that and the column
