@@ -22,7 +22,7 @@ from learnkit.course.homework.sheets.seeded_tables import seeded_table
 from learnkit.course.homework.worksheets import checked, set_out
 from learnkit.rules.steps import BeamLevel, Prepared, RuleAdded
 from learnkit.trees import DecisionTree
-from learnkit.trees.steps import Evaluated
+from learnkit.trees.steps import Evaluated, Partitioned
 
 # Our guess at the minutes that a student needs. It has not been measured in a class.
 PER_ANSWER, PER_CANDIDATE, PER_GAIN = 0.25, 0.08, 2
@@ -154,13 +154,13 @@ def _minutes_of_sums(steps: Trace) -> float:
 
 def _uses_unknowns(steps: Trace) -> bool:
     """Does an unknown reach the model itself, and then a rule or test of the new case?"""
-    model, X = steps.model, steps.table.X
+    model = steps.model
     if isinstance(model, MetaCombiner):
         divided = model.meta_table_.iloc[:, :-1].nunique(axis=1) > 1
-        return (divided & X.isna().any(axis=1)).any()
+        return (divided & steps.table.X.isna().any(axis=1)).any()
     if isinstance(model, DecisionTree):
-        both = X, new_case(steps.table).to_frame().T
-        return all(model.deciders(cases)["through_unknown"].any() for cases in both)
+        met = any(step.subsets.unknown.any() for step in steps_of(Partitioned, steps))
+        return met and model.deciders(new_case(steps.table).to_frame().T)["through_unknown"].any()
     if not (holes := steps_of(Prepared, steps)[0].holes.get(hidden_column(steps.table))):
         return False
     most = 0.99 if holes.spread else 1  # of a row that is split, only a part must go

@@ -129,7 +129,7 @@ def test_sheets_differ_take_like_work_and_use_their_routine(learner, data, uses_
 
 
 def test_dealing_ends_even_if_like_sheets_are_rare(monkeypatch):
-    monkeypatch.setattr(dealing, "PATIENCE", 15)
+    monkeypatch.setattr(dealing, "PATIENCE", 6)
     homework = Homework({}, "", Work(rows=8, searches=6, answers=90, minutes=300), [])
     dealer = dealing.Dealer(lk.DecisionTree(), *lk.load("credit-approval"), 3, 2)
     with pytest.warns(lk.DataWarning, match="differ more"):
@@ -138,7 +138,8 @@ def test_dealing_ends_even_if_like_sheets_are_rare(monkeypatch):
 
 
 @pytest.mark.slow
-def test_tree_homework_finishes_on_a_table_with_few_unknowns(week):
+def test_tree_homework_finishes_on_a_table_with_few_unknowns(week, monkeypatch):
+    monkeypatch.setattr(dealing, "PATIENCE", 12)  # so that like sheets are rarer still
     Path("twelve.csv").write_text("name" + "".join(f"\nPupil {n}" for n in range(12)))
     options = "--learner", "tree", "--table", "credit-approval", "--rows", 6
     assert run("homework", "twelve.csv", "trees", *options) == 0
