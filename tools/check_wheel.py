@@ -32,17 +32,20 @@ def main() -> None:
         assert Path(run(sys.executable, "-c", script).strip()).is_relative_to(site)
         assert "THEN surgical_lesion" in run(site / "bin" / "learnkit", "fit", "horse-colic")
         run(site / "bin" / "learnkit", "lab", work, "--", "--version")
-        for ours, shipped in [
-            (ROOT / "lessons", work),
-            (ROOT / "data", site / "learnkit" / "data"),
-        ]:
-            assert files(ours) == files(shipped), files(ours) ^ files(shipped)
+        run(
+            sys.executable, "-c", "import learnkit; assert learnkit.check('laplace-by-hand', '2/3')"
+        )
+        for folder in ("lessons", "data"):
+            ours, shipped = files(ROOT / folder), files(site / "learnkit" / folder)
+            assert ours == shipped, ours ^ shipped
+        # The exercises hold their solutions, so a student's folder does not get them.
+        assert files(work) == {path for path in files(ROOT / "lessons") if len(path.parts) == 1}
     print("The installed package has its data and lessons, and its commands work.")
 
 
 def files(folder: Path) -> set[Path]:
     found = {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
-    return {path for path in found if not any(part.startswith(".") for part in path.parts)}
+    return {path for path in found if not any(part.startswith((".", "__")) for part in path.parts)}
 
 
 if __name__ == "__main__":
