@@ -125,7 +125,7 @@ def test_from_a_workbook_to_the_downloads_and_on_the_next_day_to_predictions(lab
     for name in ("Predict", "Explain", "Inspect", "Report", "Model", "Columns"):
         page(name)
         found += [(name, s, fault) for s in ("laptop", "zoomed") for fault in faults(bench, s)]
-    assert found == []
+    assert not found, "\n".join(map(str, found))
 
     notebook = lab.folder.parent / "next-day.ipynb"
     cell = new_code_cell("import learnkit as lk\nlk.labs.workbench()")

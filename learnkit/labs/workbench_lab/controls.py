@@ -97,6 +97,8 @@ class Controls:
             shown[1:] = self.reading[:3] if file.sheets else self.reading
             if len(file.sheets) > 1:
                 shown.append(self.sheet)
+        if desk.page == "Inspect":  # the inspector needs the room for its own controls
+            shown = [self.target, self.family, self.prune, self.held]
         if desk.page == "Explain" and desk.lines:
             self.row.value = desk.lines[desk.row]
             shown.append(self.row)

@@ -44,7 +44,7 @@ def draw(desk: Desk) -> Markup:
     if data.problem and page != "Columns":
         body = _doubts([data.problem])
     elif page in OF_MODEL and not desk.ready:
-        body = _line("The model is not fitted yet. That may take a while.", action("Fit", "fit"))
+        body = _line("The model is not fitted yet.", action("Fit", "fit"))
     else:
         body = join(BODIES[page](desk))
     elsewhere = [
@@ -131,8 +131,8 @@ def _predict(desk: Desk) -> object:
     offers = _line(_downloads(desk), cases and action(f"Remove {cases.name}", "remove"))
     if not cases:
         return offers, narration(
-            f"The model ({by}) is ready. Press “Upload new cases”. The file needs the same "
-            "columns, and may have the class too."
+            f"The model ({by}) is ready. Upload new cases with the same columns, with or "
+            "without their class."
         )
     found, said = current.classify(cases)
     if not found:
