@@ -6,12 +6,22 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+import pandas as pd
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 import learnkit as lk
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
+# The table of lesson 8.
+PATIENTS = pd.DataFrame(
+    {
+        "fever": ["no" if n in (4, 5, 8, 11, 12, 14) else "yes" for n in range(15)],
+        "cough": ["wet" if n in (2, 3, 5, 8, 9, 12, 13) else "dry" for n in range(15)],
+        "swab": 7 * ["positive"] + 2 * ["negative"] + 6 * [None],
+    }
+)
+DIAGNOSIS = pd.Series(7 * ["flu"] + 8 * ["cold"], name="illness")
 FRAME, REST = 60, 1700  # milliseconds: between two frames of a move, and after the move
 # Each frame is taken with the page's animations held at one moment, so a slow machine drops none.
 HOLD = """() => {
@@ -47,7 +57,7 @@ def film(page: Page) -> Iterator[tuple[Image.Image, int]]:
 def save_animation(frames: list[tuple[Image.Image, int]], path: Path) -> None:
     """One palette for all the frames, so that only what moves is stored again."""
     images, times = zip(*frames, strict=True)
-    palette = images[len(images) // 2].quantize(255, kmeans=1)
+    palette = images[-1].quantize(255, kmeans=1)
     first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
     first.save(path, save_all=True, append_images=rest, duration=times, loop=0, optimize=True)
 
@@ -64,7 +74,8 @@ def main() -> None:
         save_animation(list(film(page)), IMAGES / "covering.gif")
 
         page.emulate_media(reduced_motion="reduce")
-        open_saved(page, lk.trace(lk.MetaCombiner(progress=False), X, y), step=-1)
+        clinic = lk.trace(lk.MetaCombiner(folds=3), PATIENTS, DIAGNOSIS)
+        open_saved(page, clinic, step=-1, case={"fever": "yes", "cough": "dry", "swab": None})
         photograph(page).save(IMAGES / "meta-objects.png", optimize=True)
 
         X, y = lk.load("penguins")

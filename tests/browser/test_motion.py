@@ -58,3 +58,22 @@ def test_details_open_one_at_a_time_and_stay_open(page):
     expect(page.locator("[data-main]")).to_be_in_viewport()
     page.get_by_role("button", name="why").click()
     expect(shown).to_have_count(0)
+
+
+@pytest.mark.parametrize(("motion", "flown"), [("no-preference", 3), ("reduce", 0)])
+def test_covered_examples_fly_from_the_pool_to_their_rule(offline_page, monkeypatch, motion, flown):
+    monkeypatch.setattr(player, "MAX_FRAMES", 7)
+    board = views.storyboard(lk.trace(lk.CN4(), *lk.load("weather-nominal")))
+    offline_page.emulate_media(reduced_motion=motion)
+    offline_page.set_content(player.player(board))
+    offline_page.locator('[data-step="0"]').wait_for()
+    gaps = offline_page.evaluate("""() => {
+        const token = (key) => document.querySelector(`.lk-token[data-key="${key}"]`);
+        const place = (key) => token(key).getBoundingClientRect();
+        const before = Object.fromEntries([0, 1, 7].map((key) => [key, place(key)]));
+        document.querySelector("[data-go=next]").click();
+        return document.getAnimations().map(({ effect: { target: { dataset: { key } } } }) =>
+            Math.hypot(place(key).x - before[key].x, place(key).y - before[key].y));
+    }""")
+    assert gaps == pytest.approx([0] * flown, abs=1)  # each starts where it lay
+    expect(offline_page.locator(".lk-catch .lk-token[data-key]")).to_have_text(["#0", "#1", "#7"])

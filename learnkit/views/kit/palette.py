@@ -16,7 +16,7 @@ COLOURS = (
 # Seven shapes against ten colours: no pair comes twice among seventy classes.
 GLYPHS = "●■▲◆▼✚★"
 # Each shape but the disc is a few corners, as complex numbers, repeated around its centre.
-_SHAPES = (
+_SHAPES: Sequence[tuple[int, list[complex]]] = (
     (0, []),
     (4, [0.88 + 0.88j]),
     (3, [-1.25j]),

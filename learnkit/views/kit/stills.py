@@ -132,7 +132,7 @@ def _rules() -> list[tuple[list[str], list[tuple[str, str]]]]:
 def _literal(style: str) -> str:
     """Replace each var() by its value in the stylesheet, or else by its fallback."""
     while found := re.search(r"var\((--[\w-]+)(?:, ([^()]*))?\)", style):
-        style = style.replace(found[0], VARIABLES.get(found[1], found[2] or "inherit"))
+        style = style.replace(found[0], VARIABLES.get(found[1]) or found[2] or "inherit")
     return style
 
 

@@ -1,3 +1,3 @@
 """Pictures of rules, and of the covering that finds them."""
 
-from learnkit.views.rules import covering_board, rule_tables  # noqa: F401
+from learnkit.views.rules import covering_board  # noqa: F401

@@ -63,8 +63,8 @@ class Pool(Crowd):
             i: self._sign(holes) for (i, _), (holes, _) in self.holes.items() if i in uncut
         }
         self.nothing = Lot(np.zeros(len(self.units)), np.zeros(len(table.classes)))
-        out = prepared.examples.shares() < TOLERANCE
-        self.dropped = Lot(1.0 * out[self.rows], np.bincount(table.y, table.weights * out))
+        out = np.where(prepared.examples.shares() < TOLERANCE, 1.0, 0)
+        self.dropped = Lot(out[self.rows], np.bincount(table.y, table.weights * out).astype(float))
 
     def _sign(self, holes: Holes) -> str:
         if holes.dropped:
@@ -111,7 +111,9 @@ class Pool(Crowd):
             head = self.head(r, f"{amount(playing.counts[r])} {task}", lit.counts[r], word)
             units = np.flatnonzero(self.y == r)
             if self.small:
-                return join(self._title(head), (self._row(u, left, playing, lit) for u in units))
+                return join(
+                    self._title(head), (self._row(u, left, playing, lit) for u in units.tolist())
+                )
             marks = not bare and self.strips(units, left.shares, lit.shares > SLIVER, keyed=True)
             return el("div", head, marks, data_reveal=r == first_lit and not bare and "")
 
@@ -127,7 +129,7 @@ class Pool(Crowd):
         units = np.flatnonzero(lot.shares > self.least)
         units = units[np.argsort(wrong[units], kind="stable")]
         if self.small:
-            return join(self._token(u, lot, wrong[u], keyed) for u in units)
+            return join(self._token(u, lot, wrong[u], keyed) for u in units.tolist())
         return self.strips(units, lot.shares, wrong, keyed)
 
     # A small table: each unit is a row of the pool, with a token that can leave it.

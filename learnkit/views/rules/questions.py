@@ -22,7 +22,7 @@ KINDS = ("winner", "star", "removal", "pruning")
 MOST_EXAMPLES = 14
 RANKING = (
     "Equal scores rank by the larger cover, then by the newest selector's column, value and "
-    "operator, and then by the rank of the complex that was specialised."
+    "operator, and then by the parent's rank."
 )
 
 
@@ -113,19 +113,19 @@ def _removal(step: RuleAdded, pool: Pool) -> StepQuestion:
     table, rule, left = pool.table, step.rule, pool.lot(step.before)
     holds = {s: pool.lot(step.before, [s]).shares > TOLERANCE for s in rule.selectors}
     goes = left.shares - pool.lot(step.examples).shares > TOLERANCE
-    units = np.flatnonzero(left.shares > TOLERANCE)
+    units = np.flatnonzero(left.shares > TOLERANCE).tolist()
     if len(units) > MOST_EXAMPLES:
         # Some that go, and the nearest misses: those that satisfy the most selectors.
-        stay = units[~goes[units]]
-        stay = stay[np.argsort(-sum(h[stay] for h in holds.values()), kind="stable")]
-        units = np.sort(np.r_[units[goes[units]][: 3 + step.number % 3], stay[:7]])
+        units.sort(key=lambda u: -sum(held[u] for held in holds.values()))
+        going, staying = [u for u in units if goes[u]], [u for u in units if not goes[u]]
+        units = sorted(going[: 3 + step.number % 3] + staying[:7])
     columns = list(dict.fromkeys(step.before.language.column[s.attribute] for s in rule.selectors))
 
     def why(u: int) -> Markup | str:
         failed = [s for s in rule.selectors if not holds[s][u]]
         return "" if goes[u] else muted(f"fails {failed[0]}" if failed else "another class")
 
-    unknown = np.isnan(table.cells[np.ix_(pool.rows[units], columns)]).any()
+    unknown = np.isnan(table.cells[pool.rows[units]][:, columns]).any()
     which = "all that it covers" if step.target is None else "only what it covers of its own class"
     return StepQuestion(
         prompt=join(

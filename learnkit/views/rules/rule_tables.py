@@ -80,14 +80,13 @@ def widest(rules: Iterable[Rule]) -> float:
 
 def rule_table(model: RuleModel, scores: bool = True) -> Markup:
     """The rules of a model and its default rule."""
-    numbered: list[tuple[int | None, Rule]] = list(enumerate(model.rules_, 1))
     full, voting = widest(model.rules_), not model.ordered_
     rows = (
         [*rule_cells(number, rule, full, voting), fixed(rule.score) if scores and number else ""]
-        for number, rule in [*numbered[:MOST_RULES], (None, model.default_rule_)]
+        for number, rule in [*enumerate(model.rules_[:MOST_RULES], 1), (None, model.default_rule_)]
     )
     header = ["no.", "rule", "covers", "score"] if scores else None
-    more = len(numbered) > MOST_RULES and note(
+    more = len(model.rules_) > MOST_RULES and note(
         f"The first {MOST_RULES} rules are shown. print() and to_frame() give them all."
     )
     return join(el("div.lk-ruled.lk-rules", data_table(header, rows, [0, 3])), more)
