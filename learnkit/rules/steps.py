@@ -243,14 +243,15 @@ class BeamLevel(RuleStep):
         else:
             kind = "none" if best.search.critical is None else "no significant one"
             result = f"{kind} beats the best so far, {fixed(best.score)}"
-        future = f"the star keeps {len(self.star)}" if self.star else "the star is now empty"
+        future = (
+            f"the star keeps {len(self.star)} to grow" if self.star else "the star is now empty"
+        )
         # A level that was written down whole can count all that have hope, outranked or not.
         if self.star and len(self.candidates) < best.search.star_size + RUNNERS_UP:
             hopeful = sum(c.potential > best.score + TOLERANCE for c in self.candidates)
             future = f"{hopeful} could still do better, and {future}"
-        return (
-            f"Level {self.level} tries {plural(self.tried, 'specialisation')}: {result}; {future}."
-        )
+        tried = f"{plural(self.tried, 'way')} to add a selector"
+        return f"Level {self.level} tries {tried}: {result}; {future}."
 
     def facts(self) -> dict[str, Any]:
         best = self.best

@@ -91,7 +91,7 @@ def test_the_list_picks_what_a_click_would(lab):
     output = lab.output(1)
     targets = output.get_by_label("pick from a list")
     targets.focus()
-    targets.select_option(label="humidity = normal 0.778 stays")
+    targets.select_option(label="humidity = normal 0.778 stays, could reach 0.875")
     expect(output.locator(".lk-bud.lk-lit")).to_contain_text("humidity = normal")
 
 

@@ -112,7 +112,7 @@ def check_bits(text, complex_, hits, cover, share):
 
 
 def check_search(page, trace, step, left, lit):
-    rows, text = page.find(attrs={"data-detail": "Star"}).tbody("tr"), words(page.find(class_="lk-working"))
+    rows, text = page.select("[data-detail=Star] tbody tr"), words(page.find(class_="lk-working"))
     picked, model = page.find(class_="lk-picked"), trace.model
     counts, label = covered_by(picked), words(picked.td.find(class_="lk-chip"))[-1]
     hits, cover, R = counts[label], counts.total(), len(model.classes_)
@@ -149,7 +149,9 @@ def check_search(page, trace, step, left, lit):
         for row, score, tag in zip(rows, scores, tags, strict=True):
             if tag != "outranked":  # the tree shows the same candidates as the table
                 fate = "best" if "best" in tag else tag
-                assert buds.pop(row["data-click"]).endswith(f"{score:.3f} {fate}")
+                said, _, hope = buds.pop(row["data-click"]).partition(", could reach ")
+                assert said.endswith(f"{score:.3f} {fate}")
+                assert float(hope) >= best if fate == "stays" else not hope
         assert not buds
 
 

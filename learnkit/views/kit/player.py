@@ -84,7 +84,7 @@ def player(board: Storyboard, step: int | None = None, ask: bool = False) -> Mar
     """The page of one player."""
 
     def whole(main: Markup, remark: str) -> Markup:
-        about = f"learning {board.trace.table.target}. {remark}".removesuffix(". ")
+        about = f"predicting the column {board.trace.table.target}. {remark}".removesuffix(". ")
         return page(board.title, el("header.lk", heading(board.title, about)), main, SCRIPT)
 
     room = MAX_BYTES - len(whole(Markup(), "").encode())

@@ -31,7 +31,7 @@ class Standing(NamedTuple):
 def standings(trace: Sequence[steps.RuleStep], pool: Pool) -> Iterator[Standing]:
     """Follow the examples through the recorded steps."""
     catches: tuple[Catch, ...] = ()
-    left, added = pool.lot(trace[0].examples), []
+    left, added = pool.whole, []
     for at, step in enumerate(trace):
         if isinstance(step, steps.RuleAdded):
             mine = np.array([step.target in (None, r) for r in range(len(left.counts))])

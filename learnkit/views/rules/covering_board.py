@@ -153,9 +153,9 @@ def _holdings(catch: Catch, pool: Pool, voting: bool) -> Markup:
     rule, taken, spared = catch.rule, catch.taken.counts, catch.spared.counts.sum()
     facts = [muted(f"takes {amount(taken.sum())}")]
     if (errors := taken.sum() - taken[rule.target]) > TOLERANCE:
-        facts.append(badge(f"✗ {amount(errors)} of another class", "bad"))
+        facts.append(badge(f"✗ wrong on {amount(errors)} of another class", "bad"))
     if spared > TOLERANCE:
-        facts.append(badge(f"✗ covers {amount(spared)} of another class too", "bad"))
+        facts.append(badge(f"✗ wrong on {amount(spared)} of another class too", "bad"))
     if voting and not np.allclose(rule.tally, taken):
         facts.append(muted("· its votes: ", class_counts(rule.tally, pool.table.classes)))
     heaps = pool.heap(catch.taken, rule.target), pool.heap(catch.spared, rule.target, keyed=False)

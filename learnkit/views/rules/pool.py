@@ -63,6 +63,7 @@ class Pool(Crowd):
             i: self._sign(holes) for (i, _), (holes, _) in self.holes.items() if i in uncut
         }
         self.nothing = Lot(np.zeros(len(self.units)), np.zeros(len(table.classes)))
+        self.whole = self.lot(prepared.examples)
         out = np.where(prepared.examples.shares() < TOLERANCE, 1.0, 0)
         self.dropped = Lot(out[self.rows], np.bincount(table.y, table.weights * out).astype(float))
 
@@ -139,7 +140,7 @@ class Pool(Crowd):
 
     def _row(self, u: int, left: Lot, playing: Lot, lit: Lot) -> Markup:
         i, cut = self.units[u]
-        slot = el("span.lk-slot", cut and "piece of ", self.name(u))
+        slot = el("span.lk-slot", self._part(u, self.whole.shares[u]))
         token = self._token(u, left) if left.shares[u] > TOLERANCE else slot
         cells = [token, *(self.cell(u, a) for a in self.columns[:TABLE_COLUMNS])]
         row = example_row(i, cells, playing.shares[u], lit.shares[u])
@@ -152,7 +153,7 @@ class Pool(Crowd):
         known, mine = holes.frequencies.by_class[self.y[u]], self.rows == i
         pieces = plural(mine.sum(), "piece")
         words = f"{self.name(u)} has an unknown {cut.attribute}, so it is cut into {pieces}."
-        sizes, counts = self.lot(self.prepared.examples).shares[mine], known[known > 0]
+        sizes, counts = self.whole.shares[mine], known[known > 0]
         if len(sizes) == len(counts) and np.allclose(sizes * known.sum(), counts):
             where = "the table" if np.all(known == holes.frequencies.overall) else "its class"
             words += f" They follow the {amount(known.sum())} known values in {where}"
@@ -175,11 +176,16 @@ class Pool(Crowd):
     def name(self, u: int) -> str:
         return f"#{row_label(self.table, self.rows[u])}"
 
+    def _part(self, u: int, share: float) -> str:
+        """Such as "3/8 of #11"."""
+        if not TOLERANCE < share < 1 - TOLERANCE:
+            return self.name(u)
+        simple = Fraction(share).limit_denominator(TABLE_ROWS)
+        return f"{simple if abs(simple - share) < TOLERANCE else amount(share)} of {self.name(u)}"
+
     def _token(self, u: int, lot: Lot, wrong: bool = False, keyed: bool = True) -> Markup:
-        i, share, words = self.rows[u], lot.shares[u], self.name(u)
-        if share < 1 - TOLERANCE:
-            simple = Fraction(share).limit_denominator(TABLE_ROWS)
-            words = f"{simple if abs(simple - share) < TOLERANCE else amount(share)} of {words}"
+        i, share = self.rows[u], lot.shares[u]
+        words = self._part(u, share)
         if (weight := self.table.weights[i]) != 1:
             words += f" × {amount(weight)}"
         shape = svg(16, 16, slice_of(self.y[u], (8, 8), 7, round(share, 2)), label="")

@@ -116,7 +116,7 @@ def _removal(step: RuleAdded, pool: Pool) -> StepQuestion:
     units = np.flatnonzero(left.shares > TOLERANCE).tolist()
     if len(units) > MOST_EXAMPLES:
         # Some that go, and the nearest misses: those that satisfy the most selectors.
-        units.sort(key=lambda u: -sum(held[u] for held in holds.values()))
+        units.sort(key=lambda u: sum(not held[u] for held in holds.values()))
         going, staying = [u for u in units if goes[u]], [u for u in units if not goes[u]]
         units = sorted(going[: 3 + step.number % 3] + staying[:7])
     columns = list(dict.fromkeys(step.before.language.column[s.attribute] for s in rule.selectors))

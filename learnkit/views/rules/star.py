@@ -16,6 +16,7 @@ from learnkit.views.rules.rule_tables import complex_html, cover
 Path = tuple[Selector, ...]
 FATES = {"star": "stays", "hopeless": "no hope", "outranked": "outranked", "": ""}
 KEY = join(
+    "Only the best tries are shown. ",
     [el("b", "stays"), ": may still beat the best. "],
     [el("b", "no hope"), ": cannot, even if it lost its errors."],
 )
@@ -75,6 +76,7 @@ def beam(offered: Sequence[Offer], chosen: Offer) -> Markup:
                 "span.lk-bud",
                 name,
                 muted(f" {fixed(offer.candidate.score)} {'best' if offer.best else offer.fate}"),
+                look == "lk-stays" and muted(f", could reach {fixed(offer.candidate.potential)}"),
                 cls=f"{look} lk-lit" if offer is chosen else look,
                 data_click=offer.click,
             )
