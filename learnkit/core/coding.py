@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from pandas.api.types import infer_dtype
 from sklearn.utils.validation import check_array, column_or_1d
 
@@ -158,7 +157,7 @@ def select_columns(X: Any, names: list[Hashable], by_name: bool, owner: str) -> 
     return cases.set_axis(names, axis=1)
 
 
-def as_labels(y: Any, rows: int) -> NDArray[Any]:
+def as_labels(y: Any, rows: int) -> np.ndarray:
     """One known label for each row."""
     if y is None:
         raise ValueError("A learner requires y to be passed, but the target y is None.")
@@ -191,7 +190,7 @@ def as_weights(sample_weight: Any, rows: int) -> Floats:
     return weights
 
 
-def _code_labels(labels: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
+def _code_labels(labels: np.ndarray) -> tuple[np.ndarray, Ints]:
     if labels.dtype.kind == "f" and (np.isinf(labels) | (labels != labels.round())).any():
         raise ValueError("Unknown label type: y is continuous. Cut it into classes with pd.cut.")
     codes, found = pd.factorize(labels)

@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 PATIENCE = 3  # seconds before anything appears
 
-_LINE: ContextVar["tqdm | None"] = ContextVar("line", default=None)
+_LINE: ContextVar[tqdm | None] = ContextVar("line", default=None)
 
 
 @contextmanager
@@ -34,8 +34,16 @@ def line(title: str, total: int | None, *, shown: bool) -> tqdm:
     watched = "ipykernel" in type(sys.stderr).__module__ or (sys.stderr and sys.stderr.isatty())
     hidden = {} if shown and watched else {"disable": True}  # otherwise TQDM_DISABLE decides
     layout = "{desc} [{elapsed}{postfix}]" if total is None else None
-    options = {"delay": PATIENCE, "leave": False, "miniters": 0, "position": 0}
-    return tqdm(desc=title, total=total, bar_format=layout, **options, **hidden)
+    return tqdm(
+        desc=title,
+        total=total,
+        bar_format=layout,
+        delay=PATIENCE,
+        leave=False,
+        miniters=0,
+        position=0,
+        **hidden,
+    )
 
 
 @contextmanager

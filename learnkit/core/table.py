@@ -1,6 +1,6 @@
 """The coded table that every learner works on."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from learnkit.core.arithmetic import Bools, Floats, Ints, amount, exact
 from learnkit.core.cells import MARKS, Cell, is_marker, number, spellings, tidy
@@ -107,7 +106,7 @@ class Table:
     """
 
     attributes: tuple[Attribute, ...]
-    classes: NDArray[Any]  # the labels, sorted
+    classes: np.ndarray  # the labels, sorted
     cells: Floats  # examples × attributes
     y: Ints  # each example's position in classes
     weights: Floats  # all positive
@@ -151,7 +150,7 @@ class Table:
         )
 
 
-def counts_text(counts: Sequence[float] | Floats, classes: Sequence[Any] | NDArray[Any]) -> str:
+def counts_text(counts: Iterable[float], classes: Collection[Any]) -> str:
     """Class counts in words. Among many classes, the absent ones are left out.
 
     >>> counts_text([0, 4], ["no", "yes"])

@@ -7,8 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from learnkit.readers.alike import options_of_training
-from learnkit.readers.meaning import interpret
+from learnkit.readers.meaning import interpret, options_of_training
 from learnkit.readers.source import open_sheet
 
 __all__ = ["read"]

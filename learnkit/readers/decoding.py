@@ -10,7 +10,6 @@ from learnkit.core.messages import Option, listed, refusal, warn
 # What no table of text has: control characters, or a tag or a JSON object where the names belong.
 BINARY = re.compile("[\x01-\x08\x0e-\x19]|(\0[^\0]){3}")
 NESTED = re.compile(r'\s*(<[!?a-z]\w*[ >-]|[\[\s]*{\s*"|\[\s*\[)')
-SAVE_AS = "Save the table as CSV, TSV, Excel (.xlsx), ARFF or Orange .tab."
 
 
 def decode(data: bytes, encoding: str | None, usual: str | None = None) -> str:
@@ -26,12 +25,12 @@ def decode(data: bytes, encoding: str | None, usual: str | None = None) -> str:
     if BINARY.search(text, 0, 4096):
         raise refusal(
             f"The file is not a table{_format(data)}, or is damaged, or is not text in {used}. "
-            f"{SAVE_AS} If it is text, use ",
+            "Save it as CSV or .xlsx, or use ",
             Option("encoding"),
             ".",
         )
     if NESTED.match(text, 0, 4096):
-        raise ValueError(f"The file is HTML, XML or JSON, and not a table. {SAVE_AS}")
+        raise ValueError("The file is HTML, XML or JSON, and not a table. Save it as CSV or .xlsx.")
     if not (used in (encoding, usual) or used.startswith("utf")):
         words = dict.fromkeys(re.findall(r"\w{0,20}[^\0-\x7f]\w{0,20}", text[:100_000]))
         warn(

@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-from numpy.typing import NDArray
 
 from learnkit.core.arithmetic import plural
 from learnkit.core.cells import Cell, as_text, is_marker, is_number
@@ -70,7 +69,7 @@ def find_table(rows: list[Row], header: bool, separator: str | None, hidden: set
     return sheet
 
 
-def grid(rows: list[Row], width: int = 0) -> NDArray[np.object_]:
+def grid(rows: list[Row], width: int = 0) -> np.ndarray:
     """Rows as an array, cut or padded with empty cells to one width: by default, the greatest."""
     width = width or max(map(extent, _cells(rows)), default=0)
     check_size(len(rows) - 1, width)

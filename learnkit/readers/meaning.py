@@ -1,15 +1,17 @@
-"""From a Sheet to X and y: which column is the class, and which of the others are attributes."""
+"""From a Sheet to X and y: the class and the attributes, or else the columns of training."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
 
 from learnkit.core.cells import MARKS, tidy
-from learnkit.core.messages import Message, Option, listed, refusal, warn
+from learnkit.core.coding import as_frame, code_column, has_names, written_like
+from learnkit.core.messages import Message, Option, listed, quietly, refusal, warn
 from learnkit.core.parameters import check_choice
-from learnkit.readers.alike import cases_like, options_of_training
+from learnkit.core.table import Attribute
 from learnkit.readers.reading import ATTRIBUTES, Reading
 from learnkit.readers.sheet import Options, Sheet, find
 
@@ -40,7 +42,7 @@ def interpret(
         y = reading.labels(target := find(target, sheet.names, "target"))
 
     if like is not None:
-        X = cases_like(like, reading)
+        X = _cases_like(like, reading)
         X.attrs["reading"] = dict(usual)
         return X, y
     if y is not None:
@@ -88,10 +90,61 @@ def _attributes(reading: Reading, target: object) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
+def options_of_training(like: object) -> Options:
+    """The options with which a training table, or a model's, was read."""
+    if isinstance(like, pd.DataFrame):
+        return like.attrs.get("reading", {})
+    return getattr(like, "reading_", {})
+
+
+def _cases_like(like: Any, reading: Reading) -> pd.DataFrame:
+    """The training columns of a file of new cases, each in its training kind."""
+    if has_names(like):
+        X = as_frame(like)
+        with quietly():  # a fit says what there is to say of the training table
+            attributes = [
+                Attribute(name, True) if cells.dtype.kind == "f" else code_column(name, cells, X)[0]
+                for name, cells in X.items()
+            ]
+    elif not (attributes := getattr(like, "attributes_", [])):
+        raise TypeError("like takes the training table X, or a fitted learnkit learner.")
+    names = _places([a.name for a in attributes], reading.sheet, options_of_training(like))
+    return pd.DataFrame({a.name: _column_like(reading, names[a.name], a) for a in attributes})
+
+
+def _places(trained: list[Hashable], sheet: Sheet, usual: Options) -> dict[Hashable, str]:
+    """The new file's name for each training column."""
+    if sheet.headerless:  # its columns can only be in their training order
+        every = (f"x{a}" for a in range(usual.get("columns", 0)))
+        for layout in (trained, [name for name in every if name != usual["target"]]):
+            if len(layout) == len(sheet.names) and set(trained) <= set(layout):
+                return dict(zip(layout, sheet.names, strict=True))
+    places = {}
+    for name in trained:
+        with suppress(ValueError):
+            places[name] = find(str(name), sheet.names, "like")
+    if lacking := [name for name in trained if name not in places]:
+        raise ValueError(
+            f"The file of new cases lacks the training column{'s' if lacking[1:] else ''} "
+            f"{listed(lacking)}. It has {listed(sheet.names)}. Add what is missing, even if empty."
+        )
+    return places
+
+
+def _column_like(reading: Reading, name: str, attribute: Attribute) -> pd.Series:
+    if attribute.is_number:
+        return reading.numbers(name)
+    cells = written_like(reading.columns[name].symbols(), attribute)
+    # An unseen value has no place in the order. It stays text, so that the model can name it.
+    if attribute.ordered and cells.dropna().isin(attribute.values).all():
+        return cells.astype(pd.CategoricalDtype(list(attribute.values), ordered=True))
+    return cells
+
+
 def _many(option: Any) -> list[Any]:
-    if option is None:
-        return []
-    return list(option) if pd.api.types.is_list_like(option) else [option]
+    if pd.api.types.is_list_like(option):
+        return list(option)
+    return [] if option is None else [option]
 
 
 def _texts(option: object) -> list[str]:
@@ -113,8 +166,7 @@ def _chosen_kinds(sheet: Sheet, options: Options) -> dict[str, str]:
         for name in _columns(sheet, options.get(kind), kind):
             before = chosen.get(name, kind)
             if before != kind and {before, kind} & {"numeric", "ignore"}:
-                both = Option(before), " and ", Option(kind)
-                raise refusal(f"Column {name!r} is in both ", *both, ". Choose one.")
+                raise refusal(f"{name!r} is in both ", Option(before), " and ", Option(kind), ".")
             chosen[name] = kind
     return chosen
 
@@ -137,7 +189,7 @@ def _options(reading: Reading, target: str | None) -> Options:
         **{kind: [name for name, k in reading.chosen.items() if k == kind] for kind in KINDS},
         "order": reading.orders,
         "unknown": reading.unknown,
-        "decimal": max(marks, key=marks.__getitem__, default=reading.given_mark),
+        "decimal": max(marks, key=marks.count, default=reading.given_mark),
     }
     options = {name: value for name, value in options.items() if value}
     if sheet.headerless:  # new cases may lack the class, which moves the columns after it

@@ -1,6 +1,6 @@
 """A sheet's columns, read together: what one column shows may settle a doubt in another."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -28,7 +28,7 @@ class Reading:
 
     def __post_init__(self) -> None:
         self.kinds = self.sheet.kinds | self.chosen
-        self.marks_used = Counter[str]()  # by the columns that needed a decimal mark
+        self.marks_used: list[str] = []  # by the columns that needed a decimal mark
         self.separators_mark = {",": ".", ";": ","}.get(self.sheet.separator or "")
         self.judge_rows(slice(None))
         figures = (c for c in self.columns.values() if c.solid and (c.marks or c.kind == "date"))
@@ -75,7 +75,7 @@ class Reading:
         column = self.columns[name]
         mark = self.given_mark or self._mark(column)
         if column.marked:
-            self.marks_used[mark] += 1
+            self.marks_used.append(mark)
         return column.numbers(mark)
 
     def warn_of_markers(self, names: Iterable[str]) -> None:

@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any
@@ -48,7 +47,7 @@ class Sheet:
         return self.cells[:, self.names.index(name)]
 
 
-def numbered(names: Sequence[str]) -> list[str]:
+def numbered(names: list[str]) -> list[str]:
     """Column names that all differ. An empty one is x0, x1, ... by its position."""
     names = [name or f"x{a}" for a, name in enumerate(names)]
     counts, seen = Counter(names), Counter[str]()
@@ -62,7 +61,7 @@ def numbered(names: Sequence[str]) -> list[str]:
     return names
 
 
-def find(wanted: Any, names: Sequence[str], option: str, noun: str = "column") -> str:
+def find(wanted: Any, names: list[str], option: str, noun: str = "column") -> str:
     """The name that the user means: as typed, in another letter case, or by position."""
     if wanted in names:
         return wanted

@@ -26,9 +26,7 @@ def sheet_names(data: bytes) -> list[str]:
     return list(_pages(data)) if recognises(data) else []
 
 
-def rows(
-    data: bytes, sheet: str | int | None = None, usual: str | int | None = None
-) -> tuple[list[Row], set[int]]:
+def rows(data: bytes, sheet: object = None, usual: object = None) -> tuple[list[Row], set[int]]:
     """A sheet's rows that are not empty, with each formula's saved result; its hidden columns."""
     pages = _pages(data)
     page = pages[_choose(pages, sheet, usual)]
@@ -81,7 +79,7 @@ def _pages(data: bytes) -> dict[str, Any]:
     return {page.title: page for page in pages}
 
 
-def _choose(pages: dict[str, Any], sheet: str | int | None, usual: str | int | None) -> str:
+def _choose(pages: dict[str, Any], sheet: object, usual: object) -> str:
     """The given sheet; else the training file's, if it is here; else the first visible one."""
     if sheet is not None:
         return find(sheet, list(pages), "sheet", "sheet")

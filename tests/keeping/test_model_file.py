@@ -98,6 +98,17 @@ def test_an_assessment_keeps_its_chances_and_its_counts():
     assert all(sum(p.rows) == X.iloc[:, p.column].count() for p in stored.pieces_)
 
 
+def test_a_combiner_whose_fold_lacked_a_weighted_class_loads(tmp_path):
+    X, base = pd.DataFrame({"x": [1, 1, 2, 2, 3, 3, 4, 9]}), [("r", lk.CN4(class_weight={"q": 5}))]
+    assert_loads_whole(lk.MetaCombiner(base, "weighted").fit(X, [*"pppprrrq"]), X, tmp_path)
+
+
+def test_loading_a_tree_prints_none_of_its_shapiro_trees(monkeypatch):
+    text = model_text(lk.DecisionTree("rss").fit(*lk.load("labor")))
+    monkeypatch.delattr(lk.DecisionTree, "_text")
+    assert lk.load_model(text.encode()).attribute_trees_
+
+
 def test_a_shapiro_tree_of_one_column_loads(tmp_path):
     X = pd.DataFrame({"x": [1, 2, None, 8, 9, None]})
     assert_loads_whole(lk.DecisionTree("rss").fit(X, [*"aaabbb"]), X, tmp_path)

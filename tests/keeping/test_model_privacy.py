@@ -131,7 +131,8 @@ def test_a_file_of_format_1_opens_whole_and_leaks_nothing_when_it_is_saved_again
 
 def test_a_combiner_of_format_1_that_tests_names_predicts_but_is_not_saved_again():
     model = lk.load_model(LEAKING / "weighted.json")
-    assert len(model.predict(pd.DataFrame({"who": ["Secret 1", None], "x": [0, None]}))) == 2
+    cases = pd.DataFrame({"who": ["Secret 1", None], "x": [0, None]})
+    assert lk.predictions(model, cases)["prediction"].tolist() == model.predict(cases).tolist()
     with pytest.raises(ValueError, match="identifiers in 'who'. Fit it again"):
         model_text(model)
 

@@ -91,6 +91,13 @@ def test_codes_may_be_stored_as_text_or_as_numbers(values):
     assert in_duckdb(model, X) == y
 
 
+def test_padding_is_trimmed_as_the_reader_trims_it():
+    model = lk.CN4().fit(pd.DataFrame({"n": [1, 1, 9, 9], "c": [*"uvuv"]}), [*"pqrs"])
+    X = pd.DataFrame({"n": ["1\r", "\t1", "9\xa0", " 9"], "c": ["u\r", "\xa0v", "u\t", "v "]})
+    assert model.predict(X).tolist() == [*"pqrs"]
+    assert_agree(model, X, [*"pqrs"])
+
+
 @pytest.mark.parametrize("marks", [".,", ",."])
 def test_numbers_are_read_with_the_decimal_mark_of_training(marks):
     def written(text):
