@@ -4,8 +4,9 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
+from decimal import Decimal
 from itertools import count, filterfalse, repeat
-from numbers import Number
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -67,7 +68,7 @@ def code_table(X: Any, y: Any, sample_weight: Any = None) -> Table:
 def code_cases(X: pd.DataFrame, attributes: Sequence[Attribute]) -> Floats:
     """Code cases to classify, whose columns are in training order. An unseen value is unknown."""
     columns = (column for _, column in X.items())
-    return np.array(list(map(code_like, columns, attributes))).reshape(-1, len(X)).T
+    return np.array(list(map(code_like, columns, attributes))).reshape(len(attributes), len(X)).T
 
 
 def code_like(column: pd.Series, attribute: Attribute) -> Floats:
@@ -289,8 +290,8 @@ def _numbers(column: pd.Series, attribute: Attribute) -> Floats:
     return numbers
 
 
-def _number(cell: Any, attribute: Attribute) -> float:
-    if isinstance(cell, Number):
+def _number(cell: object, attribute: Attribute) -> float:
+    if isinstance(cell, Real | Decimal):
         return float(cell)
     if (amount := number(tidy(str(cell)), attribute.decimal, *MARKS)) is not None:
         return amount

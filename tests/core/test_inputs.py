@@ -163,7 +163,7 @@ def test_degenerate_tables_fit(learner, X, y):
 def test_one_row(learner):
     X = table(c=["u"], n=[1.0])
     if isinstance(learner, lk.MetaCombiner):
-        with pytest.raises(ValueError, match="at least two rows"):
+        with pytest.raises(ValueError, match="cannot make folds of 1 sample"):
             learner.fit(X, ["a"])
     else:
         assert learner.fit(X, ["a"]).predict_proba(X).tolist() == [[1]]
