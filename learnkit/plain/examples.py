@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from random import Random
 from typing import Any, NamedTuple
 
-Value = Any  # a symbol, a number, or None for an unknown
+Value = Any  # a number, a symbol (any text, even "7"), or None for an unknown
 Label = Any  # a class
-Row = dict[str, Value]
+Row = dict[str, Value]  # the attributes, without the class
 Counts = dict[Value, float]  # the weight of each value, or of each class
 
 CLOSE = 1e-9  # Sums of fractions are not exact, so numbers as close as this are equal.
@@ -26,8 +26,11 @@ class Training:
     """The training examples, their classes, and the known values of each attribute."""
 
     def __init__(self, examples: list[Example]) -> None:
-        if any(value != value for e in examples for value in e.row.values()):
-            raise ValueError("Write an unknown as None, not as NaN.")
+        if not examples or any(e.row.keys() != examples[0].row.keys() for e in examples):
+            raise ValueError("Give at least one row, and the same attributes in every row.")
+        cells = [value for e in examples for value in (*e.row.values(), e.label)]
+        if any(value != value or value in ("?", "") for value in cells):  # Only NaN != NaN.
+            raise ValueError("Write an unknown as None, not as NaN, '?' or ''. A class is known.")
         self.examples = examples
         self.classes = sorted({e.label for e in examples})
         known = {attribute: list(frequencies(examples, attribute)) for attribute in examples[0].row}

@@ -56,7 +56,7 @@ def learn(
     rows: list[Row], labels: list[Label], routine: str | Routine = "missing", ordered: bool = False
 ) -> Model:
     """Bruha, section 2: treat the unknowns before learning, and then cover the examples."""
-    routine = ROUTINES[routine] if isinstance(routine, str) else routine
+    routine = ROUTINES[routine.lower()] if isinstance(routine, str) else routine
     training = Training([Example(row, label) for row, label in zip(rows, labels, strict=True)])
     examples = treat(training.examples, routine, training)
     if ordered:
@@ -71,9 +71,10 @@ def learn(
 def classify(model: Model, row: Row) -> Counts:
     """Each class's share of the vote. The routine treats the unknowns of a new case too."""
     training = model.training
-    training.chance.seed(str(row))  # so that Random always gives one row the same draw
+    training.chance.seed(str([row[a] for a in training.values]))  # one row, one draw of Random
     votes = dict.fromkeys(training.classes, 0.0)
     for piece in treat([training.new_case(row)], model.routine, training):
+        # A rule votes with its counts, so a larger rule has more say.
         ballots = [rule.counts for rule in model.rules if covers(rule.selectors, piece)]
         if model.ordered:  # Only the first rule that fires votes. Otherwise all that fire do.
             ballots = [shares(ballots[0] if ballots else model.default.counts)]
@@ -129,7 +130,7 @@ def anyvalue(example: Example, attribute: str, training: Training) -> list[Examp
     return [example.filled(attribute, Mark.ANY)]
 
 
-# To add a routine, write a function like these. Pass it to `learn`, or list it here.
+# To add a routine, write such a function and pass it to `learn`. The combiner uses those here.
 ROUTINES: dict[str, Routine] = {
     routine.__name__: routine for routine in (ignore, missing, common, fraction, random, anyvalue)
 }

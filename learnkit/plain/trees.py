@@ -72,6 +72,8 @@ class Tree:
 
 def learn(rows: list[Row], labels: list[Label], package: str = "rff") -> Tree:
     """Grow a tree. As in the paper, it is not pruned."""
+    if len(package) != 3:
+        raise ValueError("A package has three letters, such as 'rff'.")
     cases = [Case(row, label) for row, label in zip(rows, labels, strict=True)]
     return Tree(Training(cases), package)
 
@@ -166,7 +168,7 @@ def descend(case: Case, node: Node, tree: Tree) -> Counts:
             return descend(case, node.branches[test.outcome(value)], tree)
         case "c":  # Take the branch of the most common value.
             return descend(case, node.branches[test.outcome(node.common)], tree)
-        case "f" | "u":  # Explore all branches, and weight their votes by their shares.
+        case "f" | "u":  # Explore all branches. Each gets its share of the case, and of the vote.
             votes = dict.fromkeys(node.votes, 0.0)
             for outcome, share in node.shares.items():
                 for label, vote in descend(case, node.branches[outcome], tree).items():

@@ -71,7 +71,7 @@ def test_they_agree_on_a_real_table(routine):
 
 def test_random_draws_by_the_class_in_learning_and_by_all_classes_in_classifying():
     cells = [*"pppq", *[None] * 400, *"qqqq"]
-    rows, labels = [{"a": cell} for cell in cells], ["x"] * 404 + ["y"] * 4
+    rows, labels = [{"a": cell, "n": 0} for cell in cells], ["x"] * 404 + ["y"] * 4
     model = plain.rules.learn(rows, labels, "random")
     engine = lk.CN4("random").fit(pd.DataFrame(rows), labels)
     for counts in model.rules[0].counts, engine.rules_[0].counts:
@@ -79,7 +79,7 @@ def test_random_draws_by_the_class_in_learning_and_by_all_classes_in_classifying
     cases = [{"a": None, "n": n} for n in range(400)]
     drawn = Counter(plain.rules.classify(model, row)["y"] > 0 for row in cases)
     assert drawn[True] == pytest.approx(400 * 5 / 8, abs=30)  # if a = q
-    assert len({str(plain.rules.classify(model, {"a": None})) for _ in range(20)}) == 1
+    assert len({str(plain.rules.classify(model, cases[0])) for _ in range(20)}) == 1
 
 
 def test_fraction_by_hand():
@@ -113,6 +113,29 @@ def test_refusals():
         plain.rules.learn(X.to_dict("records"), y.tolist())
     with pytest.raises(ValueError, match="20,000 pieces"):
         plain.rules.learn(rows_of(X), y.tolist(), "fraction")
+
+
+@pytest.mark.parametrize(
+    ("rows", "labels", "message"),
+    [
+        ([{"sky": "sun"}, {"sky": "?"}], ["go", "stay"], "unknown as None"),
+        ([{"sky": "sun"}, {"sky": ""}], ["go", "stay"], "unknown as None"),
+        ([{"sky": "sun"}, {"sky": "rain"}], ["go", float("nan")], "A class is known"),
+        ([{"sky": "sun"}, {"sky": "rain", "wind": 3}], ["go", "stay"], "the same attributes"),
+        ([], [], "at least one row"),
+    ],
+)
+@pytest.mark.parametrize("learn", [plain.rules.learn, plain.trees.learn])
+def test_rows_that_would_give_a_wrong_model_are_refused(learn, rows, labels, message):
+    with pytest.raises(ValueError, match=message):
+        learn(rows, labels)
+
+
+def test_the_draw_of_random_depends_on_the_attributes_alone():
+    rows = [{"sky": sky, "wind": "low"} for sky in ("sun", "rain")] * 2
+    model = plain.rules.learn(rows, ["go", "stay"] * 2, "Random")
+    votes = [plain.rules.classify(model, {"id": i, "wind": "low", "sky": None}) for i in range(20)]
+    assert votes == 20 * [plain.rules.classify(model, {"sky": None, "wind": "low"})]
 
 
 def compare(seed, weighted, graded=False, *, routine, ordered, **options):

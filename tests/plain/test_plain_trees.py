@@ -73,3 +73,9 @@ def test_a_wrong_letter_is_named(package, which):
     rows = [{"a": cell} for cell in [*"ppqq", None]]
     with pytest.raises(ValueError, match=f"The {which} letter"):
         plain.trees.classify(plain.trees.learn(rows, list("xxyyx"), package), {"a": None})
+
+
+@pytest.mark.parametrize("package", ["rf", "random"])
+def test_a_package_of_another_length_is_refused(package):
+    with pytest.raises(ValueError, match="three letters"):
+        plain.trees.learn([{"sky": "sun"}], ["go"], package)
