@@ -122,7 +122,7 @@ EXERCISES = [
         ),
     ),
     Question(
-        name="worth-finding-out",
+        name="which-to-measure",
         right=cells_to_find_out,
         form="a list of three whole numbers: for Ann, Ben and Cleo",
         working=(

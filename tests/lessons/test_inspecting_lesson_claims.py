@@ -24,7 +24,7 @@ def test_the_interval_on_paper_is_nearly_wilsons(right, rows, said):
 def test_the_answers_are_those_worked_by_hand():
     assert lk.check("how-sure-is-it", list(on_paper(9, 12)))
     assert lk.check("read-the-matrix", [16 / 20, 16 / 80, (16 / 20 + 116 / 180) / 2])
-    assert lk.check("worth-finding-out", [1, 0, 2])
+    assert lk.check("which-to-measure", [1, 0, 2])
     assert lk.check("two-ways-to-write-it", ["negative", "hypothyroid"])
     assert round(binomtest(38, 38).proportion_ci(method="wilson").low, 2) == 0.91
 
