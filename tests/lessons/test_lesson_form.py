@@ -106,11 +106,11 @@ def test_lesson_0_and_the_teaching_guide_give_a_lessons_own_time(number):
 def test_the_glossary_names_lessons_that_use_each_term():
     glossary = (bundled("lessons") / "glossary.md").read_text(encoding="utf-8")
     entries = re.findall(r"^\| ([^,|]+)[^|]* \|.*\| ([\d, ]+) \|$", glossary, re.MULTILINE)
-    prose = {int(number): " ".join(prose_of(number).lower().split()) for number in NUMBERS}
+    prose = {int(number): re.sub(r"[\s_]+", " ", prose_of(number).lower()) for number in NUMBERS}
     unused = [
         (term, number)
         for term, numbers in entries
         for number in map(int, numbers.split(","))
-        if term.lower().removeprefix("to ").removesuffix("e") not in prose[number]
+        if term.lower().removesuffix("e") not in prose[number]
     ]
     assert len(entries) > 100 and unused == []
