@@ -81,9 +81,9 @@ class FoldStarted(FoldStep):
 
     def __str__(self) -> str:
         return (
-            f"Fold {self.fold + 1} is held out. Classifiers are trained on the other "
-            f"{plural(len(self.genuine), 'example')} only, because one that had seen an example "
-            "could repeat its class from memory."
+            f"Fold {self.fold + 1}, a group of {plural(len(self.examining), 'example')}, is held "
+            "out of training. A classifier that had seen them could repeat their classes from "
+            "memory, and level 2 would trust it for nothing but its memory."
         )
 
 
@@ -144,8 +144,8 @@ class MetaLearned(Step):
 
     def __str__(self) -> str:
         return (
-            f"Level 2, {self.judge.name}, gets the {len(self.meta_table)} meta-objects. They show "
-            "whom to trust, and when."
+            f"From the {len(self.meta_table)} meta-objects, level 2 learns whom to trust, and "
+            f"when. Its method is {self.judge.name}."
         )
 
 

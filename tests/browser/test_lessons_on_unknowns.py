@@ -67,7 +67,7 @@ def test_lesson_8(lab):
     output = run(lab, "08_meta_objects")
     builder = output("lk.show(clinic")
     builder.locator("[data-go=last]").click()
-    shows(builder, "It says cold")
+    shows(builder, "and says cold")
     builder.locator('[data-click="example:11"]').click()
     shows(builder, "routine Common fills in positive")
 

@@ -92,7 +92,7 @@ def test_every_frame_is_recounted(board):
             named = [s for tag in tags for s in range(int(tag[0]), int(tag[-1]) + 1)]
             assert named == [s + 1 for s in np.unique(fold_of) if s != fold]
         if kind == "fold":
-            assert numbers(said) == [fold + 1, sum(fold_of != fold)]
+            assert numbers(said) == [fold + 1, sum(fold_of == fold), 2]
         elif kind == "meta-objects":
             assert numbers(said) == [fold + 1, sum(fold_of == fold)]
         elif kind == "decide" and fold is not None:

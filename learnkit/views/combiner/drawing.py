@@ -234,7 +234,8 @@ class BothLevels:
         width = self.pitch - 2
         yield box("trains", 8, BOXES - 3, self.truth - 11, 42)
         yield bold(12, BOXES, "Level 1: classifiers")
-        yield plain(12, BOXES + 18, "trained on" if self.trained else "waiting to be trained")
+        idle = "have decided on every example" if self.kind == "meta" else "wait to be trained"
+        yield plain(12, BOXES + 18, "trained on" if self.trained else idle)
         i, outcomes = self.example, {}
         holes = [a for a in self.columns if i is not None and np.isnan(self.journey.cells[i, a])]
         if holes and self.trained and (outcomes := self.journey.treated(self.fold, i, holes[0])):
@@ -249,7 +250,7 @@ class BothLevels:
                 name == self.learner and box("ring", x, BOXES, width, 36),
                 name in outcomes and box("hole", x + 2, BOXES + 19, width - 4, 14),
                 centred(x + width / 2, BOXES + 2, title(name), width),
-                self.trained and centred(x + width / 2, BOXES + 18, below, width),
+                self.trained and centred(x + width / 2, BOXES + 18, below, width + 2),
                 data_click=self.trained and f"learner:{j}",
             )
 
@@ -277,7 +278,7 @@ class BothLevels:
         yield wire(f"M{x - ROW} {TABLES + 4}h14{RIGHT}", "pipe")
         if classifying:
             answer = self.cell(0, 0, list(self.table.classes).index(why.prediction), LEVEL_2_WIDTH)
-            yield wire(f"M{self.truth - 6} {SAID + 8}H{x}{RIGHT}"), bold(x, -1, "The combiner says")
+            yield wire(f"M{self.truth - 6} {SAID + 8}H{x}{RIGHT}"), bold(x, -1, "Level 2 says")
             yield moving(
                 "answer", x, CARD, answer, box("ring", 0, 0, LEVEL_2_WIDTH), start=(x, SAID)
             )

@@ -122,7 +122,7 @@ class Journey:
         for rule in *rules.rules_, rules.default_rule_:
             lines = [f"{'and' if n else 'IF'} {s}" for n, s in enumerate(rule.selectors)]
             cover = f"{amount(rule.tally[rule.target])}\xa0of\xa0{amount(rule.tally.sum())}"
-            lines.append(f"{'THEN' if lines else 'OTHERWISE'} {rule.label} ({cover})")
+            lines.append(f"THEN {rule.label} ({cover})" if lines else f"OTHERWISE {rule.label}")
             yield Finding(lines, list(model.classes_).index(rule.label), str(rule) in fired)
 
     def _made_up(self, hole: int) -> pd.Series:
@@ -158,5 +158,5 @@ def _outcome(rules: RuleModel, case: pd.DataFrame, column: int) -> str:
     if holes and holes.filling is not None:
         return holes.attribute.text(holes.filling[0])
     if routine.tests_unknown:
-        return "a value"
+        return "own value"
     return "any value" if routine.satisfies("=") else "no value"
