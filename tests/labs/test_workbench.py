@@ -211,7 +211,6 @@ def test_an_error_is_shown_and_leaves_the_choices(bench, act, cause):
     [
         (lambda: "1,1,a\n", "header", False, ["x0", "x1"]),
         (lambda: workbook(Cover=[], Data=[["x", "y"], [1, "a"]]), "sheet", "Data", ["x"]),
-        (lambda: "あ,y\n、,a\n".encode("shift_jis"), "encoding", "shift_jis", ["あ"]),
         (lambda: "x,y,notes\n1,a,\n2,b,\n", "target", "y", ["x", "notes"]),
     ],
 )
@@ -327,14 +326,16 @@ def test_one_can_go_back_from_a_wrong_file_that_parses(bench, name):
     assert_choices(bench)
 
 
-def test_an_encoding_lasts_only_while_the_file_needs_it(bench):
+@pytest.mark.parametrize("legacy", ["cp1251", "shift_jis"])
+def test_an_encoding_lasts_only_while_the_file_needs_it(bench, legacy):
     text = "город,y\nТверь,a\nОмск,b\n"
-    upload(bench, "towns.csv", text.encode("cp1251"))
-    assert "use the list “Encoding”" in words(bench.frame.html)
-    bench.controls.encoding.value = "cp1251"
-    for encoding in ("cp1251", "utf-8"):
+    upload(bench, "towns.csv", text.encode(legacy))
+    assert "in the list “Encoding”" in shown(bench)
+    bench.controls.encoding.value = legacy
+    for encoding in (legacy, "utf-8"):
         upload(bench, "towns.csv", text.encode(encoding))
         assert bench.X["город"].tolist() == ["Тверь", "Омск"]
+        run_python(bench)
 
 
 def test_a_path_is_read_as_it_is_now_and_a_renamed_file_stays_in_memory(folder):
