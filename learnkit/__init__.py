@@ -22,7 +22,7 @@ if TYPE_CHECKING:  # for editors and type checkers
     from learnkit.views.kit.export import save_html
     from learnkit.widgets.showing import show
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Each name loads its module on first use, so a script never pays for widgets or plots.
 _PACKAGES = ["labs", "plain", "studies", "trees"]

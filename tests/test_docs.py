@@ -10,7 +10,8 @@ import learnkit as lk
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("lessons/*.*[bd]"))]
+MANUAL = sorted(ROOT.glob("docs/*.md"))
+PAGES = [*sorted(ROOT.glob("*.md")), *MANUAL, *sorted(ROOT.glob("lessons/*.*[bd]"))]
 
 
 def prose(page):
@@ -29,6 +30,11 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", prose(target), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_manual_is_short():
+    assert len(MANUAL) <= 12
+    assert sum(len(prose(page).split()) for page in MANUAL) <= 20_000
 
 
 def test_the_api_page_names_all_that_is_public():
