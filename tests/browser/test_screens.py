@@ -79,7 +79,10 @@ def steps_of_each_kind(trace):
 
 def press(target):
     """Click as a person does, but with no scrolling by Playwright."""
-    target.evaluate("element => element.focus({preventScroll: true})")
+    target.evaluate("""(element) => {
+        element.closest(".lk-frame").focus({preventScroll: true});
+        element.focus({preventScroll: true});
+    }""")
     target.dispatch_event("click")
 
 
