@@ -90,7 +90,8 @@ EXERCISES = [
             "weighted gives (2.72 × 0.9 + 0.4 + 0.4) / 4.72 = 0.69. It also uses how sure each is."
         ),
         hints=(
-            "A base classifier decides for the class with the larger share, however slightly it prefers it.",
+            "A base classifier decides for the class with the larger share, "
+            "however slightly it prefers it.",
             "Multiply the shares by 2.72, 1 and 1, and divide by the sum of those weights.",
         ),
         mistakes=(

@@ -93,8 +93,9 @@ def report_table(report: pd.DataFrame, counted: str) -> Markup:
     if "returns" in report:
         header.append("Returns")
         key += (
-            " A rule returns if nearly the same one is learned from a part of the rows. The closest "
-            "one is counted on the unseen rest. Do not rely on a rule that seldom returns."
+            " A rule returns if nearly the same one is learned from a part of the rows. The "
+            "closest one is counted on the unseen rest. Do not rely on a rule that seldom "
+            "returns."
         )
     if len(report) > MOST_RULES:
         key += f" The first {MOST_RULES} of {len(report):,} rules are shown."
