@@ -52,7 +52,7 @@ def baselines(random_state: int = 0) -> Classifiers:
         "forest": prepared(RandomForestClassifier(random_state=random_state)),
         "boosting": prepared(boosting, impute=False),
         "logistic": prepared(LogisticRegression(max_iter=300)),
-        "majority": Prepared([("read", NumbersAndSymbols()), ("classify", DummyClassifier())]),
+        "majority": Baseline([("read", NumbersAndSymbols()), ("classify", DummyClassifier())]),
     }
 
 
@@ -95,10 +95,10 @@ def prepared(classifier: Classifier, impute: bool = True) -> Pipeline:
     encoding = ColumnTransformer(
         [("numbers", filling if impute else "passthrough", numbers), ("symbols", one_hot, symbols)]
     )
-    return Prepared([("read", NumbersAndSymbols()), ("encode", encoding), ("classify", classifier)])
+    return Baseline([("read", NumbersAndSymbols()), ("encode", encoding), ("classify", classifier)])
 
 
-class Prepared(Pipeline):
+class Baseline(Pipeline):
     """A pipeline that also takes the labels that scikit-learn refuses, such as those of pd.cut."""
 
     labels_: Classes | None = None  # if the last step got their positions instead

@@ -22,7 +22,7 @@ from learnkit.rules.holes import Frequencies
 from learnkit.rules.model.fitted import RuleModel
 from learnkit.rules.rule import Rule, Selector
 from learnkit.trees import DecisionTree
-from learnkit.trees.model.nodes import ROOT, Node, Question, Tree
+from learnkit.trees.model.nodes import ROOT, Node, NodeTest, Tree
 from learnkit.trees.packages import as_package
 
 Data = dict[str, Any]
@@ -150,7 +150,7 @@ def _rebuild_tree(model: DecisionTree, data: Data) -> None:
         node = Node(np.array(each["counts"]), np.array(each.get("parent_counts", each["counts"])))
         if "column" in each:
             column, branches = each["column"], range(*each["branches"])
-            test = Question(column, model.attributes_[column], restored(each["threshold"]))
+            test = NodeTest(column, model.attributes_[column], restored(each["threshold"]))
             if len(branches) - test.n_outcomes not in (0, 1) or not reached.isdisjoint(branches):
                 raise ValueError("The nodes do not make a tree.")
             reached.update(branches)

@@ -11,7 +11,9 @@ from typing import Any
 import joblib
 import pandas as pd
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
+from sklearn.pipeline import Pipeline
 
+from learnkit.combiner.modern import Baseline
 from learnkit.studies.trials import Trial
 from learnkit.trees import DecisionTree
 
@@ -75,7 +77,8 @@ def _describe(thing: Any, within: tuple[int, ...]) -> Any:
         case staticmethod() | classmethod():
             return inner(thing.__func__)
     if hasattr(thing, "get_params"):
-        return inner([type(thing), _settings(thing)])
+        kind = Pipeline if type(thing) is Baseline else type(thing)  # They give the same results.
+        return inner([kind, _settings(thing)])
     if _library_version(type(thing)) or not hasattr(thing, "__dict__"):
         try:
             return joblib.hash(thing)

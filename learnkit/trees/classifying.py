@@ -9,7 +9,7 @@ import numpy as np
 from learnkit.core.arithmetic import TOLERANCE, Floats
 from learnkit.trees.engine.cases import NO_ROUTE, Cases, Subsets
 from learnkit.trees.letters import Fork, Route, Sending
-from learnkit.trees.model.nodes import ROOT, Question, Tree
+from learnkit.trees.model.nodes import ROOT, NodeTest, Tree
 
 
 class Visit(NamedTuple):
@@ -39,7 +39,7 @@ class Classifying(Sending):
     """
 
     def descend(
-        self, tree: Tree, cells: Floats, guess: Callable[[Question, Floats], Floats]
+        self, tree: Tree, cells: Floats, guess: Callable[[NodeTest, Floats], Floats]
     ) -> Iterator[Visit]:
         """Send coded cases down from the root, and tell of each node that they reach."""
         n_cases = len(cells)

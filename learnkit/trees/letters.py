@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from learnkit.core.arithmetic import Floats, Ints
-from learnkit.trees.model.nodes import Node, Question
+from learnkit.trees.model.nodes import Node, NodeTest
 
 
 class Letter:
@@ -61,7 +61,7 @@ class Route(NamedTuple):
 class Fork:
     """A test that some cases cannot answer, as the second and third letters see it."""
 
-    test: Question
+    test: NodeTest
     n_cases: int  # those whose value is unknown
     shares: Floats  # each branch's share of the known training weight at the node
     find_common: Callable[[], float]

@@ -6,7 +6,7 @@ import numpy as np
 
 from learnkit.trees.engine.cases import Cases, Subsets, Training
 from learnkit.trees.letters import Fork, Route, Sending
-from learnkit.trees.model.nodes import Node, Question
+from learnkit.trees.model.nodes import Node, NodeTest
 
 
 class Partitioning(Sending):
@@ -29,7 +29,7 @@ class Partitioning(Sending):
     """
 
     def route(
-        self, training: Training, node: Node, test: Question, cases: Cases
+        self, training: Training, node: Node, test: NodeTest, cases: Cases
     ) -> tuple[Node, Subsets]:
         """Give a node its test, and divide its cases. A known case follows its own value."""
         outcomes, n = test.outcomes(training.columns[test.column][cases.rows]), test.n_outcomes

@@ -14,7 +14,7 @@ import numpy as np
 
 from learnkit.core.arithmetic import Floats, amount, fixed, plural
 from learnkit.core.table import Table
-from learnkit.trees.model.nodes import Question
+from learnkit.trees.model.nodes import NodeTest
 from learnkit.trees.selecting import BETTER, Scores
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class ChargedScores(Scores):
     def averaged(self) -> list[int]:
         return [a for a in self.gain if self.admissible(a) and a not in self.training.many_valued]
 
-    def test(self, a: int) -> Question:
+    def test(self, a: int) -> NodeTest:
         """A threshold is lowered from the midpoint to a value that occurs in the training set."""
         test = super().test(a)
         if a not in self.between:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from learnkit.core.arithmetic import TOLERANCE, fixed, midpoint
 from learnkit.core.table import Attribute
-from learnkit.trees.model.nodes import Question
+from learnkit.trees.model.nodes import NodeTest
 
 GAIN_SLACK = 0.001  # how far below the mean gain a test may still compete
 BETTER = 1e-6  # by how much a ratio must beat that of an earlier column, or 0
@@ -49,10 +49,10 @@ class Scores:
     def ratio(self, a: int) -> float:
         return self.gain[a] / max(self.split[a], TOLERANCE)
 
-    def test(self, a: int) -> Question:
+    def test(self, a: int) -> NodeTest:
         if a in self.between:
-            return Question(a, self.attributes[a], midpoint(*self.between[a]))
-        return Question(a, self.attributes[a])
+            return NodeTest(a, self.attributes[a], midpoint(*self.between[a]))
+        return NodeTest(a, self.attributes[a])
 
 
 def select_tests(scores: Scores) -> list[int]:

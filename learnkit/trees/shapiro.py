@@ -13,7 +13,7 @@ from learnkit.core.arithmetic import Floats, first_max
 from learnkit.core.table import Table
 from learnkit.core.tracing import SILENT
 from learnkit.trees.engine.values import equal_frequency
-from learnkit.trees.model.nodes import Question
+from learnkit.trees.model.nodes import NodeTest
 
 if TYPE_CHECKING:
     from learnkit.trees.tree import DecisionTree
@@ -31,7 +31,7 @@ def grow_attribute_trees(table: Table, learner: DecisionTree) -> AttributeTrees:
     return trees
 
 
-def guess(trees: AttributeTrees, test: Question, cells: Floats) -> Floats:
+def guess(trees: AttributeTrees, test: NodeTest, cells: Floats) -> Floats:
     """The most likely value of the attribute that a test asks for, for each of some coded cases."""
     if not trees:
         raise ValueError("A letter that calls guess() must set asks_shapiro = True.")
@@ -46,7 +46,7 @@ def fill_in(table: Table, trees: AttributeTrees) -> Floats:
     cells = table.cells.copy()
     for a, attribute in enumerate(table.attributes):
         if attribute.testable and (unknown := np.isnan(cells[:, a])).any():
-            cells[unknown, a] = guess(trees, Question(a, attribute), table.cells[unknown])
+            cells[unknown, a] = guess(trees, NodeTest(a, attribute), table.cells[unknown])
     return cells
 
 

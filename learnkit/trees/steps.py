@@ -14,7 +14,7 @@ from learnkit.core.table import Table, counts_text
 from learnkit.core.tracing import Step
 from learnkit.trees.engine.cases import Cases, Subsets, Training
 from learnkit.trees.evaluating import Evaluating
-from learnkit.trees.model.nodes import ROOT, Node, Question
+from learnkit.trees.model.nodes import ROOT, Node, NodeTest
 from learnkit.trees.partitioning import Partitioning
 from learnkit.trees.selecting import BETTER, GAIN_SLACK, Scores, select_tests
 from learnkit.trees.working import bits, sums
@@ -89,7 +89,7 @@ class Evaluated(NodeStep):
 
     kind = "evaluate"
     cases: Cases
-    test: Question | None  # the winner
+    test: NodeTest | None  # the winner
     scores: Scores
     letter: Evaluating
     training: Training
@@ -223,7 +223,7 @@ class Partitioned(NodeStep):
     letter: Partitioning
 
     @property
-    def test(self) -> Question:
+    def test(self) -> NodeTest:
         return self.node.question
 
     @property

@@ -12,7 +12,7 @@ from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import make_scorer, recall_score
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 import learnkit as lk
@@ -299,3 +299,8 @@ def test_a_weighted_class_that_a_training_split_lacks_is_no_error():
     assert len(study.runs) == 8
     with pytest.raises(ValueError, match="'raer', which is not a class"):
         lk.compare({"rules": lk.CN4(class_weight={"raer": 5})}, (X, labels), splits=1)
+
+
+def test_stored_runs_of_the_baselines_still_resume():
+    for learner in lk.baselines().values():
+        assert learner_key(learner) == learner_key(Pipeline(learner.steps))

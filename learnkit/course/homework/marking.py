@@ -9,7 +9,7 @@ from learnkit.core.arithmetic import plural
 from learnkit.core.writing import write_whole
 from learnkit.course.homework import pages
 from learnkit.course.homework.gradebook import FILES, KEY, Gradebook
-from learnkit.course.homework.record import Assignment, Cells, Homework, Marks, Upload
+from learnkit.course.homework.record import Assignment, Cells, Homework, Marks, Submission
 from learnkit.course.homework.scoring import Score, score
 from learnkit.course.homework.uploads import Found
 
@@ -26,7 +26,7 @@ class Marking:
         handed_in = defaultdict(list)
         codes = {(homework.code, sheet.code) for sheet in homework.sheets}
         for name, upload in found:
-            if not isinstance(upload, Upload):
+            if not isinstance(upload, Submission):
                 self.problems.append((upload[0], name, upload[1]))
             elif (upload.homework, upload.sheet) in codes:
                 handed_in[upload.sheet].append(replace(upload, file=name))
@@ -35,14 +35,16 @@ class Marking:
         for sheet in homework.sheets:
             self._mark(sheet, handed_in[sheet.code])
 
-    def _mark(self, sheet: Assignment, handed_in: list[Upload]) -> None:
+    def _mark(self, sheet: Assignment, handed_in: list[Submission]) -> None:
         path = self.folder / "feedback" / f"{sheet.file}.html"
         page = path.read_text("utf-8", "replace") if path.exists() else ""
         # A folder may have been marked with no marks.json. Its pages still have the answers.
         if sheet.code not in self.marks.rows and (shown := pages.read_marked(sheet.paper, page)):
             file = self.book.cells_of(sheet.file).get("file", "")
             self.marks.rows[sheet.code] = [_row(sheet, [(shown, file)])]
-            handed_in.insert(0, Upload(self.homework.code, sheet.code, shown.written, file=file))
+            handed_in.insert(
+                0, Submission(self.homework.code, sheet.code, shown.written, file=file)
+            )
         # The highest mark counts, so nobody can lower a mark with a copy of another's sheet.
         tries = [
             (score(sheet.paper, one.answers), one.file) for one in self._keep(sheet, handed_in)
@@ -62,7 +64,7 @@ class Marking:
             if str(best) not in page:
                 self.new_pages[path] = pages.marked_page(best, str(sheet))
 
-    def _keep(self, sheet: Assignment, handed_in: list[Upload]) -> list[Upload]:
+    def _keep(self, sheet: Assignment, handed_in: list[Submission]) -> list[Submission]:
         """Add the files with new answers to the record. Give all that it has for the sheet."""
         kept = [upload for upload in self.marks.uploads if upload.sheet == sheet.code]
         for new in handed_in:

@@ -56,7 +56,7 @@ class Work:
 
 
 @dataclass
-class Upload:
+class Submission:
     """The answers in a file that was handed in, by the number of the blank."""
 
     homework: str  # the two codes
@@ -120,7 +120,7 @@ class Marks(Record):
 
     NAME, VERSION = "marks", 1
 
-    uploads: list[Upload]
+    uploads: list[Submission]
     rows: dict[str, list[Cells]]  # by the sheet's code
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 from zipfile import Path as Member
 
-from learnkit.course.homework.record import UNREADABLE, Upload, from_json
+from learnkit.course.homework.record import UNREADABLE, Submission, from_json
 
 FORMAT, VERSION = "learnkit answers", 1
 MOST_BYTES = 100_000  # of an answer file; a usual one has 2,000
@@ -16,7 +16,7 @@ MOST_IN_ALL = 10_000  # files in the zip file of a whole class
 DEEPEST = 3  # a folder may hold a platform's zip file, and that a student's own
 
 Problem = tuple[str, str]  # its kind and its reason
-Found = list[tuple[str, Upload | Problem]]  # by the name of the file
+Found = list[tuple[str, Submission | Problem]]  # by the name of the file
 
 DAMAGED = "damaged", "It cannot be read. Ask for it again."
 FOREIGN = "foreign", "It is not the file that 'Save my answers' makes."
@@ -73,13 +73,13 @@ def _look_inside(name: str, archive: ZipFile, depth: int) -> Found:
         found += _look(f"{name}/{member.filename}", Member(archive, member.filename), depth + 1)
         if depth and len(found) > most:
             return [(name, TOO_LARGE)]
-    tries = Counter(what.sheet for _, what in found if isinstance(what, Upload))
+    tries = Counter(what.sheet for _, what in found if isinstance(what, Submission))
     if not tries:  # A project or a Word file gets one line.
         return [line for line in found if line[1] != FOREIGN][:1] or [(name, FOREIGN)]
     return [(name, TOO_LARGE)] if depth and max(tries.values()) > MOST_TRIES else found
 
 
-def _read(data: bytes) -> Upload | Problem:
+def _read(data: bytes) -> Submission | Problem:
     if len(data) > MOST_BYTES:
         return TOO_LARGE if data.startswith(b"{") else FOREIGN
     try:
@@ -88,6 +88,6 @@ def _read(data: bytes) -> Upload | Problem:
             return FOREIGN
         if record["version"] > VERSION:
             return "foreign", "It needs a newer learnkit."
-        return from_json(Upload, record)
+        return from_json(Submission, record)
     except UNREADABLE:
         return DAMAGED if not data or FORMAT.encode() in data[:200] else FOREIGN

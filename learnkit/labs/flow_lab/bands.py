@@ -11,7 +11,7 @@ from learnkit.trees.model.nodes import ROOT
 from learnkit.views import el
 from learnkit.views.trees import boxes
 from learnkit.views.trees.drawing import Drawing
-from learnkit.views.trees.layout import MOST_BRANCHES, Atlas, Folds, Page
+from learnkit.views.trees.layout import MOST_BRANCHES, Atlas, Folds, TreePage
 
 ROWS, WIDEST = 7, 6_000
 
@@ -42,7 +42,7 @@ class Bands(Drawing):
         # Where the first unknown sends the case must be in view, or else the leaf.
         first = next(iter(flow.routes or flow.stops))
         first = next((child for child in flow.tree[first].branches if child in flow.share), first)
-        super().__init__(Page(atlas, ROOT, Folds()), flow.tree, lit=first)
+        super().__init__(TreePage(atlas, ROOT, Folds()), flow.tree, lit=first)
 
     def words(self, number: int) -> str:
         return f"{amount(self.page.atlas.weight(number))} reaches the {super().words(number)}"

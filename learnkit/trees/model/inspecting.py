@@ -14,7 +14,7 @@ from learnkit.core.reporting import Decider
 from learnkit.core.sql import Condition, Program, Voter
 from learnkit.trees.engine.cases import NO_CASES
 from learnkit.trees.letters import Fork
-from learnkit.trees.model.nodes import ROOT, Node, Question, numbers_below, path_text, walk
+from learnkit.trees.model.nodes import ROOT, Node, NodeTest, numbers_below, path_text, walk
 
 if TYPE_CHECKING:
     from learnkit.trees.tree import DecisionTree
@@ -81,7 +81,7 @@ def as_sql(model: DecisionTree) -> Program:
     return Program(voters, model.nodes_[ROOT].majority, first_decides=whole)
 
 
-def _shares_of_unknown(model: DecisionTree, node: Node, test: Question) -> Floats:
+def _shares_of_unknown(model: DecisionTree, node: Node, test: NodeTest) -> Floats:
     """What the third letter sends down each branch. It sees no row, so all rows go alike."""
     n = test.n_outcomes
     fork = Fork.at(node, 1, lambda: np.full(1, np.nan))
@@ -93,7 +93,7 @@ def _shares_of_unknown(model: DecisionTree, node: Node, test: Question) -> Float
     return shares
 
 
-def _condition(test: Question, outcome: int, if_unknown: float) -> Condition:
+def _condition(test: NodeTest, outcome: int, if_unknown: float) -> Condition:
     attribute = test.attribute
     if outcome == test.n_outcomes:
         return Condition(attribute, [("is unknown", None)], if_unknown)

@@ -13,7 +13,7 @@ from learnkit.trees.engine.values import heaviest
 ROOT = 0
 
 
-class Question(NamedTuple):
+class NodeTest(NamedTuple):
     """A test on one attribute: which value has it, or is it above the threshold?"""
 
     column: int
@@ -63,13 +63,13 @@ class Node(NamedTuple):
 
     counts: Floats  # the weight of each class among the training cases that came here
     parent_counts: Floats  # an empty leaf answers with these
-    test: Question | None = None
+    test: NodeTest | None = None
     branches: range = range(0)  # the children's numbers, by outcome; one for unknowns comes last
     known: Mapping[int, float] = {}  # by outcome, its share of the known weight, if it has any
     common: float = np.nan  # the most common value among the known cases
 
     @property
-    def question(self) -> Question:
+    def question(self) -> NodeTest:
         """The test of a node that is known to have one."""
         assert self.test
         return self.test
@@ -110,7 +110,7 @@ class Node(NamedTuple):
     def as_leaf(self) -> "Node":
         return Node(self.counts, self.parent_counts)
 
-    def with_test(self, test: Question, outcomes: Ints, weights: Floats) -> "Node":
+    def with_test(self, test: NodeTest, outcomes: Ints, weights: Floats) -> "Node":
         """This node with a test, and with the shares of the cases that have a value for it."""
         sizes = np.bincount(outcomes, weights, test.n_outcomes + 1)[:-1].tolist()
         if not (total := sum(sizes)):  # only pruning can bring a test no known case
@@ -152,7 +152,7 @@ def _first_child(node: Node) -> int:
     return node.branches.start
 
 
-Path = tuple[tuple[Question, int], ...]  # the tests from the root, each with the outcome taken
+Path = tuple[tuple[NodeTest, int], ...]  # the tests from the root, each with the outcome taken
 
 
 def numbers_below(tree: Mapping[int, Node], top: int = ROOT) -> Iterator[int]:
@@ -174,7 +174,7 @@ def walk(tree: Tree) -> Iterator[tuple[int, Path]]:
 
 def path_text(path: Path) -> str:
     """The conditions along a path. A tighter bound replaces a looser one, and two make a range."""
-    by_column: dict[int, dict[int, Question]] = {}
+    by_column: dict[int, dict[int, NodeTest]] = {}
     for test, outcome in path:
         by_column.setdefault(test.column, {})[outcome] = test
     conditions = []

@@ -10,7 +10,7 @@ from learnkit.core.table import counts_text
 from learnkit.trees.model.nodes import ROOT, Node
 from learnkit.views import el, join, muted, note, short, svg
 from learnkit.views.trees import boxes
-from learnkit.views.trees.layout import Atlas, Folds, Page
+from learnkit.views.trees.layout import Atlas, Folds, TreePage
 
 THICKEST = 18
 MOST_CRUMBS = 4
@@ -20,7 +20,7 @@ MOST_CRUMBS = 4
 class Drawing:
     """A page of the tree as it now stands, down to nodes that are leaves, folded or waiting."""
 
-    page: Page
+    page: TreePage
     tree: Mapping[int, Node]
     waiting: Collection[int] = ()  # not yet a test or a leaf
     lit: int | None = None  # the current node, or the fold that holds it
@@ -162,4 +162,4 @@ class Drawing:
 
 def whole(tree: Mapping[int, Node], classes: boxes.Classes) -> Markup:
     """A tree with no folds, for a figure."""
-    return Drawing(Page(Atlas(tree, classes), ROOT, Folds(), 32), tree).draw()
+    return Drawing(TreePage(Atlas(tree, classes), ROOT, Folds(), 32), tree).draw()

@@ -10,7 +10,7 @@ from learnkit.trees.model import wording
 from learnkit.trees.model.nodes import ROOT
 from learnkit.views import el, heading, note, stack, view
 from learnkit.views.trees.drawing import Drawing
-from learnkit.views.trees.layout import PITCH, Atlas, Folds, Page
+from learnkit.views.trees.layout import PITCH, Atlas, Folds, TreePage
 
 ROWS = 14
 MOST_SAVED_NODES = 5_000
@@ -22,7 +22,7 @@ def tree_view(model: DecisionTree, pick: str = "") -> Markup:
     check_is_fitted(model)
     atlas, folds = Atlas(model.nodes_, model.classes_, ROWS), Folds.read(pick)
     pitch = min(max(300 // model.n_leaves_, PITCH), 42)
-    page = Page(atlas, folds.top or ROOT, folds, pitch)
+    page = TreePage(atlas, folds.top or ROOT, folds, pitch)
     folded = len(page.x) < model.n_nodes_ and [
         " +n stands for n folded nodes.",
         el("span.lk-live", " Click it to open them."),
@@ -48,7 +48,7 @@ def _linked_pages(atlas: Atlas, pitch: int) -> Iterator[Markup]:
             full = note("To stay small, this file leaves out this subtree. print() gives it all.")
             parts = [el("a.lk-crumb", "root", href=f"#node-{ROOT}"), full]
         else:
-            page = Page(atlas, top, Folds(), pitch)
+            page = TreePage(atlas, top, Folds(), pitch)
             parts = _shown(Drawing(page, atlas.tree, linked=True))
             tops += [n for n in page.x if atlas.tree[n].test and n not in page.opened]
             drawn += len(page.x)

@@ -28,7 +28,7 @@ from learnkit.views import (
 )
 from learnkit.views.trees import ledger, numbers, questions
 from learnkit.views.trees.drawing import Drawing
-from learnkit.views.trees.layout import PITCH, Atlas, Folds, Page
+from learnkit.views.trees.layout import PITCH, Atlas, Folds, TreePage
 
 ROWS, ROWS_AT_THE_END = 6, 10
 ROOM = 330  # the height that the tree and the panels below it share, in pixels
@@ -195,6 +195,8 @@ class Growth(Storyboard):
             shown = atlas.parent[current]  # With no branches yet, it would fill its page alone.
         if ROOT in waiting:
             folds = Folds(ROOT, frozenset([ROOT]))
-        page = Page(atlas, atlas.page_of(shown, folds) if folds.top is None else folds.top, folds)
+        page = TreePage(
+            atlas, atlas.page_of(shown, folds) if folds.top is None else folds.top, folds
+        )
         seen = [] if current is None else [n for n in atlas.way_to(current) if n in page.x]
         return Drawing(page, nodes, waiting, seen[-1] if seen else None, doomed, self.begun)

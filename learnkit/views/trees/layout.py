@@ -101,7 +101,7 @@ class Atlas:
         return text_width(clip(label, self.name_width))
 
 
-class Page:
+class TreePage:
     """The nodes that one picture shows, in reading order, each with its `x` and `y`."""
 
     def __init__(self, atlas: Atlas, top: int, folds: Folds, pitch: float = PITCH) -> None:
