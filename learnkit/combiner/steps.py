@@ -1,6 +1,5 @@
 """What the combiner writes down as it goes, each step with its sentence of narration."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -24,7 +23,6 @@ def _trace_of(learners: Classifiers, name: str, table: Table) -> Trace:
         return trace(learners[name], table.X, table.labels, table.weights)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class FoldsChosen(Step):
     kind = "choose"
     accuracy: pd.Series  # by S, from the outer cross-validation
@@ -35,7 +33,6 @@ class FoldsChosen(Step):
         return f"An outer cross-validation scores {scores}, so S = {self.folds}."
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Partitioned(Step):
     kind = "partition"
     fold_of: Ints  # each example's fold, from 0
@@ -49,7 +46,6 @@ class Partitioned(Step):
         )
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class FoldStep(Step):
     """Any step within one fold."""
 
@@ -87,7 +83,6 @@ class FoldStarted(FoldStep):
         )
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Examined(FoldStep):
     kind = "examine"
     name: str
@@ -135,7 +130,6 @@ class ObjectsAdded(FoldStep):
         )
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class MetaLearned(Step):
     kind = "meta"
     judge: Judge
@@ -149,7 +143,6 @@ class MetaLearned(Step):
         )
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Refitted(Step):
     kind = "refit"
     table: Table

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, overload
+from typing import Any, ClassVar, dataclass_transform, overload
 
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -12,11 +12,15 @@ from learnkit.core import limits
 from learnkit.core.table import Table
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass_transform(frozen_default=True)
 class Step:
     """One decision. Its text is one sentence of narration, with the real numbers."""
 
     kind: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        """Every kind of step is a frozen dataclass."""
+        dataclass(frozen=True, eq=False, repr=False)(cls)
 
     def facts(self) -> dict[str, Any]:
         """What this step adds to its row of Trace.to_frame()."""

@@ -89,7 +89,6 @@ class Candidate:
         return f"<{self}: {amount(self.hits)} of {amount(self.cover)}, score {fixed(self.score)}>"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class RuleStep(Step):
     """Any step of covering."""
 
@@ -107,7 +106,6 @@ class RuleStep(Step):
         return "" if self.target is None else f" of class {self.examples.classes[self.target]}"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Prepared(RuleStep):
     kind = "prepare"
     holes: dict[int, Holes]  # by column
@@ -139,7 +137,6 @@ class Prepared(RuleStep):
         return f"Routine {name} lets the {cells} in the {rows} satisfy {treatment.satisfied}."
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class ClassStarted(RuleStep):
     kind = "class"
     target: int
@@ -155,7 +152,6 @@ class ClassStarted(RuleStep):
         return {"class": self.examples.classes[self.target]}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class SearchStarted(RuleStep):
     kind = "search"
     best: Candidate  # the empty complex
@@ -175,7 +171,6 @@ class SearchStarted(RuleStep):
         return {"class": self.best.label, "level": 0, "score": self.best.score}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class BeamLevel(RuleStep):
     kind = "level"
     level: int
@@ -258,7 +253,6 @@ class BeamLevel(RuleStep):
         return {"class": best.label, "level": self.level, "complex": str(best), "score": best.score}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class RuleAdded(RuleStep):
     kind = "rule"
     rule: Rule
@@ -291,7 +285,6 @@ class RuleAdded(RuleStep):
         return {"class": self.rule.label, "complex": text, "score": self.score}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Stopped(RuleStep):
     kind = "stop"
 
@@ -314,7 +307,6 @@ class Length(NamedTuple):
         return self.error_bits + self.price
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Pruned(RuleStep):
     """A choice among lists, by their lengths."""
 
@@ -325,7 +317,6 @@ class Pruned(RuleStep):
     chosen: Any
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class RuleCut(Pruned):
     """An option is what stays of one rule's selectors. With none, the rule goes."""
 
@@ -343,7 +334,6 @@ class RuleCut(Pruned):
         )
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class ListChosen(Pruned):
     """An option is the demand on precision under which a list was grown."""
 
@@ -355,7 +345,6 @@ class ListChosen(Pruned):
         )
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Finished(RuleStep):
     kind = "default"
     rules: tuple[Rule, ...]

@@ -1,7 +1,6 @@
 """What the tree learner writes down as it goes, each step with its sentence of narration."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -31,7 +30,6 @@ VERDICTS = {
 }
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Started(Step):
     """All the cases are at the root."""
 
@@ -49,7 +47,6 @@ class Started(Step):
         )
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class AttributeTreesGrown(Step):
     """Shapiro's trees, by the name of the attribute that each predicts."""
 
@@ -63,7 +60,6 @@ class AttributeTreesGrown(Step):
         )
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class NodeStep(Step):
     """A step about one node, as that node then stood."""
 
@@ -83,7 +79,6 @@ class NodeStep(Step):
         return {"node": self.number, "weight": self.node.weight}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Evaluated(NodeStep):
     """Every attribute's test was scored."""
 
@@ -214,7 +209,6 @@ class Ledger(NamedTuple):
         return f"{words} → {amount(self.passed_on)} passed on" if changed else words
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Partitioned(NodeStep):
     """The cases were divided among the branches of the winning test."""
 
@@ -288,7 +282,6 @@ class Partitioned(NodeStep):
         )
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class LeafMade(NodeStep):
     """A node became a leaf."""
 
@@ -311,7 +304,6 @@ class LeafMade(NodeStep):
         return f"{self.where.capitalize()} is a leaf for {self.label}: {why[self.why]}."
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Collapsed(NodeStep):
     """A subtree was no better than a leaf on its own training cases, and became one."""
 
@@ -338,7 +330,6 @@ class Rival(NamedTuple):
     branches: dict[int, tuple[Node, float]]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Pruned(NodeStep):
     """A subtree was weighed against a leaf and against its own largest branch."""
 
@@ -380,7 +371,6 @@ class Pruned(NodeStep):
         return f"{head}, a leaf {leaf} and its largest branch {raised}, so it stays."
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Finished(Step):
     """The tree is complete."""
 
