@@ -7,6 +7,7 @@ from picture_reading import soup, words
 
 import learnkit as lk
 from learnkit import views
+from learnkit.views.kit.anonymous import anonymous
 
 X, y = lk.load("weather-nominal")
 TRACE = lk.trace(lk.CN4(), X, y)
@@ -273,3 +274,17 @@ def test_a_half_is_rounded_alike_in_the_table_the_working_and_the_narration():
     at = [step.kind for step in trace].index("level")
     said = words(soup(views.storyboard(trace).frame(at)))
     assert said.count("0.563") >= 3 and "0.562" not in said  # (8 + 1) / (14 + 2) = 0.5625
+
+
+@pytest.mark.parametrize("learner", [lk.CN4(prune=True), lk.DecisionTree(prune=True, max_depth=1)])
+def test_a_saved_player_holds_no_untested_name_or_personal_number(learner, tmp_path):
+    rng = np.random.default_rng(0)
+    people = pd.DataFrame({"age": 20 + rng.integers(4, size=30)})
+    people["name"] = [f"Secret {i % 24}" for i in range(30)]  # too few for an identifier
+    people["number"] = 987654000 + rng.permutation(900)[:30]
+    steps = lk.trace(learner, people, people["age"] > 21, sample_weight=1 + np.arange(30) % 2)
+    assert steps.model._tested() == {"age"} and "Secret" in views.storyboard(steps).frame(0)
+    hidden = anonymous(steps)
+    assert (str(hidden.model), len(hidden)) == (str(steps.model), len(steps))
+    page = lk.save_html(steps, tmp_path / "player.html", ask=True).read_text("utf-8")
+    assert "age" in page and "Secret" not in page and "987654" not in page

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from learnkit.core.tracing import Trace
 from learnkit.core.writing import check_writable, write_whole
+from learnkit.views.kit.anonymous import anonymous
 from learnkit.views.kit.markup import el
 from learnkit.views.kit.player import CLICK, page, player
 from learnkit.views.kit.registry import storyboard, view
@@ -49,7 +50,7 @@ def save_html(thing: Any, path: str | PathLike[str], **options: Any) -> Path:
         )
     if isinstance(thing, Trace):
         step, ask = options.pop("step", None), bool(options.pop("ask", False))
-        return write_whole(file, player(storyboard(thing, **options), step, ask))
+        return write_whole(file, player(storyboard(anonymous(thing), **options), step, ask))
     return write_whole(file, plain_page(thing, **options))
 
 
