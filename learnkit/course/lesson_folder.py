@@ -23,11 +23,13 @@ def fill(folder: Path, lessons: Path) -> Iterator[str]:
     """Copy what the folder lacks, and update what is unchanged. Give a line for each update."""
     if folder.is_file():
         raise ValueError(f"{folder} is a file. Give a folder for the lessons.")
+    handed_out = _read_record(folder)
+    missing = [name for name in handed_out if not any(folder.glob(Path(name).stem + "*"))]
     if not notebooks(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        _write_record(folder, {})  # so that a copy that is cut short is not taken for a choice
-    handed_out = _read_record(folder)
-    if sum(not (folder / name).exists() for name in handed_out) > MOST_MISSING:
+        handed_out = {name: old for name, old in handed_out.items() if name not in missing}
+        _write_record(folder, handed_out)  # so that a copy that is cut short is no choice
+    elif len(missing) > MOST_MISSING:
         yield "This folder opens as it is. For all the course's lessons, give a new folder."
         return
     current = {file.name: digest(file) for file in sorted(lessons.glob("[!.]*.*"))}

@@ -29,7 +29,9 @@ function readNumber(text) {
 
 function readEntries(text, count) {
   text = tidy(text, "list");
-  const comma = text.includes(";") ? ";" : /[^\d. ]/.test(text) ? "," : " ";
+  let comma = /[^\d. ]/.test(text) ? "," : " ";
+  if (text.includes(";")) comma = ";";
+  else if (count > 1 && !text.includes(",")) comma = PATTERNS.gap;
   const entries = text.split(RegExp(comma + PATTERNS.outside)).map((entry) => entry.trim()).filter(Boolean);
   return entries.length === count ? entries : entries.flatMap((entry) => {
     const [, first, last] = entry.match(PATTERNS.range) ?? [];

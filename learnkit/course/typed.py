@@ -25,9 +25,10 @@ REWRITINGS = {
     "any": {
         "[\"'`“”„‘’]": "",
         "[–—−]": "-",
+        r"\b0·": "0.",
         "[×·]": "*",
         "[÷⁄]": "/",
-        "≤": "<=",
+        "≤|=<(?= )": "<=",
         "≥": ">=",
         "≠|<>": "!=",
         "==|≈": "=",
@@ -46,19 +47,20 @@ REWRITINGS = {
         r"--": "+",
         r"\+-": "-",
     },
-    "word": {COUNTS: "", "^[^<>=!]+= ?|^then ": ""},  # THEN play = no  [no: 3, yes: 0]
+    # THEN play = no  [no: 3, yes: 0]
+    "word": {COUNTS: "", r"^\[(.*=.*)\]$": r"\1", "^[^<>=!]+(= ?|: )|^then ": ""},
     "list": {
         rf"^[\[{{](.*)[\]}}]$|^{BRACKETS}$": r"\1\2",  # brackets around all of it
         r"(\d) ?(?:-|\.\.|to) ?(?=\d)": r"\1-",
-        r"(?<=[\d)]),? and |^rows? ": ", ",
+        r"(?<=[\d)]),? (and|&) |\brows?:? (?=\d)": ", ",
     },
     "rules": {
         COUNTS: "",
-        r"\b\d+\.? (?=if )": "",  # a printed rule's number
-        r"(\b(then|otherwise|else)\b:?|->|=> |→|: (?![^;]*=))([^;<>=!]+=)?": "&→",
-        " is unknown": "=?",
+        r"\b\d+[.)]? (?=if )|(?<![^;])(\d+[.)]|[-*•]) ": "",  # a rule's number or bullet
+        r"(\b(then|otherwise|else)\b:?|-+>|=> |→|: (?![^;]*=))([^;<>=!]+=)?": "&→",
+        r"( is |= ?)unknown\b": "=?",
         " says ": "=",
-        r"\b(if|and)\b|∧|[\])] ?[\[(]|,(?!\d)|(?<!\d),": "&",
+        r"\b(if|and)\b|[∧^]|[\])] ?[\[(]|,(?!\d)|(?<!\d),": "&",
         r"[ ()\[\]{}]": "",
         "(?<![^&;])true(?![^&;])": "",  # the empty complex
         f"([<>]=?){SIDE}(?=[<>])": r"\1\2&\2",  # an interval is two comparisons
@@ -71,6 +73,7 @@ PATTERNS = SimpleNamespace(
     bracket=r"\(([^()]*)\)",
     term=r"(?<=[\d.])(?=[-+])",
     outside=r"(?![^(\[]*[)\]])",  # of brackets
+    gap=r"(?: and |(?<![-+*/:=]) (?![-+*/:=] ))",  # between entries that have no commas
     range=r"^(\d\d?)-(\d\d?)$",
     share=f"([^ ,;()]+) ?(?:{BRACKETS})?",
     bound=r"[\d.,/]*\d(?:e[-+]?\d+)?",
@@ -148,7 +151,11 @@ def read_entries(text: str, count: int = 0) -> list[str]:
     (['3', '6', '7', '8'], ['0,5', '(1, 2)'])
     """
     text = tidy(text, "list")
-    comma = ";" if ";" in text else "," if re.search(r"[^\d. ]", text) else " "
+    comma = "," if re.search(r"[^\d. ]", text) else " "
+    if ";" in text:
+        comma = ";"
+    elif count > 1 and "," not in text:
+        comma = PATTERNS.gap
     entries = list(filter(None, map(str.strip, re.split(comma + PATTERNS.outside, text))))
     return entries if len(entries) == count else [n for entry in entries for n in _range(entry)]
 

@@ -162,7 +162,7 @@ EXERCISES = [
         ),
         mistakes=(
             Mistake([4.8, 151], "That learner calls everyone ill. Which class is most common?"),
-            Mistake([0.952, 0], "Right as a share. Give it as a percentage."),
+            Mistake([0.952, 0], "Right as a share. Give the percentage as a number, with no %."),
             Mistake([95.2, 151], "It calls everyone healthy. How many of the ill does that find?"),
             Mistake([95.2, 144], "It is not 95% right in each class. What does it say to the ill?"),
         ),

@@ -213,3 +213,19 @@ def test_jupyters_news_is_switched_off(start, install):
     assert (
         "@jupyterlab/apputils-extension:announcements" in get_page_config([])["disabledExtensions"]
     )
+
+
+def test_lessons_are_updated_beside_several_that_a_student_has_renamed(start, work, install):
+    start()
+    for name in NAMES[1:5]:
+        (work / name).rename(work / name.replace(".ipynb", "_ann.ipynb"))
+    install("second", FIRST)
+    assert start()[0] == [f"{FIRST} was updated."]
+
+
+def test_a_file_that_is_left_alone_in_the_folder_is_not_called_changed(start, work, install):
+    start()
+    for notebook in work.glob("*.ipynb"):
+        notebook.unlink()
+    install("second", "glossary.md")
+    assert start()[0] == ["glossary.md was updated."]

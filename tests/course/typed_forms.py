@@ -19,6 +19,7 @@ FORMS = [
             "03/08",
             "3 ÷ 8 ≈ 0.38.",
             "375e-3",
+            "0·375",
             "--0.375",
         ],
         ["0.385", "375", "-0.375", "5+1/14+2"],
@@ -30,7 +31,8 @@ FORMS = [
     (
         "word",
         "no",
-        ["No.", "'no'", "sprouts = no", "sprouts=NO", "THEN sprouts = no  [no: 3, yes: 0]"],
+        ["No.", "'no'", "sprouts = no", "sprouts=NO", "THEN sprouts = no  [no: 3, yes: 0]"]
+        + ["[sprouts = no]", "sprouts: no"],
         ["yes", "sprouts = yes", "sprouts != no", "no = yes", "not no", "no, yes"],
         [],
     ),
@@ -42,7 +44,7 @@ FORMS = [
         "shares",
         "3, 6, 7, 8, 9",
         ["3, 6-9", "6–9, 3", "[3, 6 - 9]", "{9,8,7,6,3}", "3 6 7 8 9", "rows 3 and 6 to 9"]
-        + ["(3; 6..9)"],
+        + ["(3; 6..9)", "3 & 6-9", "Rows: 3, 6-9", "row 3, rows 6-9"],
         ["3, 6, 9", "3-9", "3, 9-6", "3, 6-999999999"],
         [],
     ),
@@ -71,14 +73,15 @@ FORMS = [
         "complex",
         "a = x and 1 < b <= 2.5",
         ["b≤2,5, B>1.0 & a==x", "IF a = x AND b > 1 and b <= 2.50", "[a = x][2.5 >= b > 1]"]
-        + ["(a = 'x') ∧ (1 < b) ∧ (b <= 2.5)"],
+        + ["(a = 'x') ∧ (1 < b) ∧ (b <= 2.5)", "a=x ^ b>1 ^ b =< 2.5"],
         ["a = x", "a != x and 1 < b <= 2.5", "a = x and 1 < b <= 2.6", "a = x; 1 < b <= 2.5"],
         [],
     ),
     (
         "complex",
         "a = salt and pepper and b is unknown",
-        ["b is unknown and a = salt and pepper", "b = ? & a = salt and pepper"],
+        ["b is unknown and a = salt and pepper", "b = ? & a = salt and pepper"]
+        + ["b = unknown, a = salt and pepper"],
         ["a = salt and b is unknown"],
         [],
     ),
@@ -97,6 +100,7 @@ FORMS = [
         "rules",
         "IF a = x THEN p\nOTHERWISE q",
         ["otherwise: q; a = x -> p", "a = x: p\nelse q", "IF true THEN q; a says x => p"]
+        + ["1) IF a = x THEN p\n2. OTHERWISE q", "- a=x --> p\n- else q"]
         + ["1. IF a = x THEN k = p  [p: 3, q: 0]\n   OTHERWISE k = q  [p: 0, q: 1.5]"],
         ["IF a = x THEN q\nOTHERWISE p", "IF a = x THEN p"],
         ["a = x\nq", "IF a = x THEN"],
@@ -116,6 +120,8 @@ LISTS = [
     (["cool", "very hot"], ["cool, Very  hot", "[“cool”, 'very hot']"]),
     (["salt and pepper", -1 / 3], ["salt and pepper, −1/3"]),
     ([0.5, 0.25], ["(7+1)/(14+2), (1)/(4)", "0,5; 0,25", "50%, 25%"]),
+    (["hot", "mild"], ["hot and mild", "hot mild"]),
+    ([2 / 3, 4 / 7], ["2/3 4/7", "2 / 3 and 4 / 7"]),
     ([3, 6, 7, 8, 9], ["3, 6-9"]),
     ([2], ["2"]),
     (set(), ["[]", "{}"]),

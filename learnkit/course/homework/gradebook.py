@@ -50,7 +50,8 @@ class Gradebook:
             return {name for name in old.keys() & new if _same(ours.get(name, ""), old[name])}
 
         # It comes from an older row if a spreadsheet was left open during a run, and then saved.
-        ours = max(map(unchanged, earlier[::-1]), key=lambda same: (FILES in same, len(same)))
+        sources = earlier[::-1] if FILES in old else [earlier[-1], earlier[0]]
+        ours = max(map(unchanged, sources), key=lambda same: (FILES in same, len(same)))
         typed = {name: old[name] for name in (old.keys() & new) - ours}
         if (entry := new | dict.fromkeys(typed, TYPED)) != earlier[-1]:
             earlier.append(entry)

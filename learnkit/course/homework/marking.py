@@ -50,7 +50,7 @@ class Marking:
             (score(sheet.paper, one.answers), one.file) for one in self._keep(sheet, handed_in)
         ]
         tries.sort(key=lambda pair: -pair[0].right / len(pair[0].verdicts))
-        row = _row(sheet, tries)
+        row, before = _row(sheet, tries), self.book.cells_of(sheet.file).get("percent")
         typed = self.book.enter(row, self.marks.rows.setdefault(sheet.code, [_row(sheet, []), row]))
         if tries[1:]:
             self.problems.append(("differing", str(sheet), row["differing"]))
@@ -58,9 +58,12 @@ class Marking:
             self.problems.append(("missing", str(sheet), f"No file answers {sheet.file}."))
         for best, _ in tries[:1]:
             self.scores.append(best)
-            if "percent" in typed:
-                why = f"Your {typed['percent']!r} stays. The answers earn {row['percent']}%."
+            if own := typed.get("percent", typed.get("right")):
+                why = f"Your {own!r} stays. The answers earn {row['percent']}%."
                 self.problems.append(("edited", str(sheet), why))
+            elif before and before != row["percent"]:
+                why = f"{before}% is now {row['percent']}%. To undo that, type the percent alone."
+                self.problems.append(("changed", str(sheet), why))
             if str(best) not in page:
                 self.new_pages[path] = pages.marked_page(best, str(sheet))
 

@@ -60,8 +60,9 @@ def read_roster(
 def newcomers(students: list[Student], sheets: list[Assignment]) -> list[Student]:
     """Those with no sheet yet. The others' names, ids and rows are brought up to date."""
     new_ids, old_ids = ({_words(s.id) for s in group} for group in (students, sheets))
-    # A whole roster with none of the old ids has another kind of id.
-    other_kind = not any(new_ids & old_ids) and len(students) >= len(sheets)
+    new_names, old_names = (Counter(_words(s.name) for s in group) for group in (students, sheets))
+    # A roster with most of the old names and none of the old ids has another kind of id.
+    other_kind = not any(new_ids & old_ids) and len(new_names & old_names) > len(old_names) / 2
     uses = Counter(word for sheet in sheets for word in _words(sheet.name))
 
     def likeness(new: Student, old: Student) -> int:
@@ -71,10 +72,17 @@ def newcomers(students: list[Student], sheets: list[Assignment]) -> list[Student
         cells, id = list(map(_words, new.row.values())), _words(new.id)
         # With no row, as in format 1, the old name may be only one of the cells.
         if _words(old.name) in [_words(new.name), *([] if old.row else cells)]:
+            pairs = [(new.row[heading], old.row[heading]) for heading in new.row.keys() & old.row]
+            moved = any("@" in a and "@" in b and _words(a) != _words(b) for a, b in pairs)
+            if moved and not (id and old.id):
+                return 0  # Without two ids, the addresses tell.
             if not old.id or _words(old.id) in cells:
                 return 3
-            # The same name under an id that nobody had is another person.
-            return 2 if other_kind or not id or id in old_ids or _words(old.id) in new_ids else 0
+            # The same name under an id that nobody had is another person, unless that id stands in
+            # a new column and nobody else has the name.
+            new_column = old.row and new.id not in dict(pairs) and new_names[_words(new.name)] == 1
+            renumbered = other_kind or id in old_ids or _words(old.id) in new_ids
+            return 2 if new_column or renumbered or not id else 0
         # A short id may pass to another student, so they must share a name that no other has.
         akin = any(uses[word] == 1 for word in _words(new.name) & _words(old.name))
         sure = akin or re.search(r"@|\d{5}", new.id) or not (new.name and old.name)

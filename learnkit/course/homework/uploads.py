@@ -2,10 +2,12 @@
 
 import json
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from io import BytesIO
 from pathlib import Path
+from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
-from zipfile import Path as Member
 
 from learnkit.course.homework.record import UNREADABLE, Submission, from_json
 
@@ -30,21 +32,21 @@ TOO_LARGE = (
 def find_uploads(answers: Path) -> Found:
     """What each file in a folder or a zip file turns out to be, whatever its name."""
     if answers.is_file():
-        return _look(answers.name, answers, depth=0)
+        return _look(answers.name, partial(open, answers, "rb"), depth=0)
     if not answers.exists():
         raise ValueError(f"There is no folder {answers}. Give the one with the answers.")
     found = []
     for path in filter(Path.is_file, sorted(answers.rglob("*"))):  # which follows no folder's link
-        found += _look(path.relative_to(answers).as_posix(), path, depth=1)
+        found += _look(path.relative_to(answers).as_posix(), partial(open, path, "rb"), depth=1)
     return found
 
 
-def _look(name: str, path: Path | Member, depth: int) -> Found:
-    if path.name.startswith(("._", ".DS_Store")):  # macOS adds these
+def _look(name: str, opened: Callable[[], IO], depth: int) -> Found:
+    if Path(name).name.startswith(("._", ".DS_Store")):  # macOS adds these
         return []
     name = "".join(c if c.isprintable() else "?" for c in name[-200:])
     try:
-        with path.open("rb") as file:
+        with opened() as file:
             data = file.read(MOST_BYTES + 1)
             if not data.startswith(b"PK") or depth == DEEPEST:
                 return [(name, _read(data))]
@@ -70,7 +72,7 @@ def _look_inside(name: str, archive: ZipFile, depth: int) -> Found:
         return [(name, TOO_LARGE)]
     found: Found = []
     for member in members:
-        found += _look(f"{name}/{member.filename}", Member(archive, member.filename), depth + 1)
+        found += _look(f"{name}/{member.filename}", partial(archive.open, member), depth + 1)
         if depth and len(found) > most:
             return [(name, TOO_LARGE)]
     tries = Counter(what.sheet for _, what in found if isinstance(what, Submission))

@@ -288,6 +288,36 @@ def test_a_spreadsheet_that_was_left_open_takes_no_mark_away(week):
     assert (column(week, "percent")[1], column(week, "comment")[1]) == ("100", "ill")
 
 
+def test_a_mark_that_is_typed_back_stays_and_no_change_of_a_mark_is_silent(week, capsys):
+    hand_in(week, 0, 9)
+    first = column(week, "percent")[0]
+    capsys.readouterr()
+    hand_in(week, 0)
+    assert f"{first}% is now 100%" in capsys.readouterr().out
+    rows = [{name: row[name] for name in ("sheet", "percent")} for row in gradebook(week)]
+    rows[0]["percent"] = first
+    save_as_a_spreadsheet(week, rows)
+    hand_in(week, 1)
+    assert column(week, "percent")[:2] == [first, "100"]
+
+
+def test_a_corrected_count_of_right_answers_is_listed(week, capsys):
+    hand_in(week, 0, 9)
+    rows = gradebook(week)
+    rows[0]["right"] = "1"
+    save_as_a_spreadsheet(week, rows)
+    hand_in(week, 1)
+    assert "Your '1' stays" in capsys.readouterr().out
+
+
+def test_two_files_of_one_name_in_a_zip_are_both_marked(week):
+    with zipfile.ZipFile("class.zip", "w") as archive, pytest.warns(UserWarning, match="Duplicate"):
+        for n in 0, 1:
+            archive.writestr("answers.json", answers_to(week, n))
+    assert run("mark", week, "class.zip") == 0
+    assert column(week, "percent")[:2] == ["100", "100"]
+
+
 def test_a_gradebook_that_cannot_be_read_rightly_is_left_alone(week, capsys):
     hand_in(week, 0)
     rows = gradebook(week)

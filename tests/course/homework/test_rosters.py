@@ -139,6 +139,12 @@ def test_the_roster_keeps_all_its_cells():
         ("ID,Name / s1,Wei / s2,Bo", ",Wei / s2,Bo", ["Wei (s1)", "Bo (s2)"]),
         ("ID,Name / 20417,Zoe", "20417,Zoë", ["Zoë (20417)"]),
         ("ID,Name / 1,A Li / 2,B Li", "1,A Li / 2,C Li", ["A Li (1)", "B Li (2)", "C Li (2)"]),
+        (
+            "ID,Name / s1,Wei / s2,Bo",
+            "s3,Wei / s4,Di",
+            ["Wei (s1)", "Bo (s2)", "Wei (s3)", "Di (s4)"],
+        ),
+        ("ID,Name,Mail / s1,Wei,a@x / s2,Bo,b@x", ",Wei,c@x", ["Wei (s1)", "Bo (s2)", "Wei"]),
         ("Name / Wei / Wei", "Wei / Bo / Wei / Wei", ["Wei", "Wei", "Bo", "Wei"]),
     ],
 )
@@ -149,3 +155,13 @@ def test_a_second_roster(first, second, sheets):
             for student in newcomers(read(data, homework), homework.sheets):
                 homework.add(student, PAPER)
     assert list(map(str, homework.sheets)) == sheets
+
+
+def test_a_second_roster_with_another_column_of_ids_doubles_nobody():
+    homework = Homework({}, "", None, [])
+    for student in read("Name,Mail / Ann,a@x / Bo,b@x / Cy,c@x", homework):
+        homework.add(student, PAPER)
+    with pytest.warns(lk.DataWarning) as said:
+        new = newcomers(read("Name,ID / Ann,20417 / Di,20419", homework), homework.sheets)
+    assert list(map(str, new)) == ["Di (20419)"]
+    assert "Ann (20417) keeps the sheet of Ann (a@x)." in [str(w.message) for w in said]
