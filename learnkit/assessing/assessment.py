@@ -17,7 +17,7 @@ from learnkit.combiner import MetaCombiner
 from learnkit.combiner.classifiers import for_fold, vote_shares
 from learnkit.core.arithmetic import Floats, Ints, first_max, plural, proportions
 from learnkit.core.asking import SLOPES, calibrated, evidence
-from learnkit.core.coding import code_table, part_of
+from learnkit.core.coding import as_frame, code_table, part_of
 from learnkit.core.display import still
 from learnkit.core.learner import Learner
 from learnkit.core.messages import Message, message_of, quietly, refusal
@@ -195,6 +195,8 @@ class Assessment:
         doubts = self.verdict.doubts(getattr(self.model, "class_weight", None))
         if not doubts and self.interval[0] <= self.baseline < self.accuracy:
             doubts.append(Message("With so few rows, its lead over the baseline may be luck."))
+        if self.group.max() < len(self.table) / 2:
+            doubts.append(Message("Most rows are repeats. The accuracy is for other kinds of row."))
         if isinstance(self.model, RuleList):
             doubts.append(Message("Rules that were written from these rows do worse on new ones."))
         return doubts
@@ -216,7 +218,7 @@ class Assessment:
             return self.model.chances(cases)
         votes = vote_shares(self.model, cases, self.table.classes)
         chances = calibrated(votes, self.model.calibration_)
-        return pd.DataFrame(chances, getattr(cases, "index", None), self.table.classes)
+        return pd.DataFrame(chances, as_frame(cases).index, self.table.classes)
 
     def __repr__(self) -> str:
         low, high = self.interval

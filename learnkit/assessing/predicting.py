@@ -10,7 +10,6 @@ from learnkit.assessing.validation import Verdict
 from learnkit.core.arithmetic import first_max
 from learnkit.core.learner import Learner
 from learnkit.core.messages import quietly
-from learnkit.core.new_cases import check_labels
 from learnkit.readers.meaning import interpret
 from learnkit.readers.sheet import Sheet
 from learnkit.readers.spreadsheet import csv_bytes, style_of
@@ -107,6 +106,6 @@ def classify(model: Learner, sheet: Sheet, **reading: Any) -> Classified:
     table = predictions(model, cases)
     if y is None or not y.count():
         return Classified(sheet, cases, table)
-    truth, predicted = y.dropna().astype(str), table["prediction"][y.notna()].astype(str)
-    check_labels(truth.tolist(), list(map(str, model.classes_)), model.profile_)
-    return Classified(sheet, cases, table, y, Verdict.of(truth, predicted))
+    truth = model._checked_labels(cases[y.notna()], y.dropna(), y.count())
+    predicted = table["prediction"][y.notna()]
+    return Classified(sheet, cases, table, y, Verdict.of(truth.astype(str), predicted.astype(str)))

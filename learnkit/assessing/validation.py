@@ -12,6 +12,7 @@ from learnkit.core.messages import Message, Option, listed
 from learnkit.core.table import Table
 
 LOW_RECALL = 0.25
+MOST_MIXED = 0.1
 
 
 def copies(table: Table) -> Ints:
@@ -20,13 +21,18 @@ def copies(table: Table) -> Ints:
     A table of a few symbols repeats its rows by chance, as new cases will too. So the equal rows
     of a class are copies only if less than half as many are equal once each column is shuffled.
     """
-    rng, group = np.random.default_rng(0), np.arange(len(table))
-    for _, rows in pd.DataFrame(table.cells).groupby(table.y):
+    cells, y = pd.DataFrame(table.cells), pd.Series(table.y)
+    record_numbers = (cells.nunique() == len(cells)) & (cells % 1 == 0).all()
+    cells.loc[:, record_numbers] = 0  # A copy may have been given its own.
+    rng, copied = np.random.default_rng(0), np.zeros(len(table), bool)
+    for _, rows in cells.groupby(y):
         by_chance = pd.DataFrame(rng.permuted(rows, axis=0)).duplicated().sum()
-        if rows.duplicated().sum() > 2 * by_chance:
-            alike = rows.groupby(list(rows), dropna=False).ngroup()
-            group[rows.index] = rows.index[alike]  # any numbers that no other class uses
-    return pd.factorize(group)[0]
+        copied[rows.index] = rows.duplicated().sum() > 2 * by_chance
+    alike = cells.groupby(list(cells), dropna=False).ngroup()
+    # A copy keeps its class. Equal rows that often differ in class are separate events.
+    if (y[copied].groupby(alike).transform("nunique") > 1).mean() > MOST_MIXED:
+        copied[:] = False
+    return pd.factorize(np.where(copied, alike * len(table.classes) + y, -1 - y.index))[0]
 
 
 def deal(y: Ints, group: Ints, folds: int, rng: np.random.Generator) -> Ints:

@@ -263,7 +263,7 @@ def _sort_key(value: Any) -> tuple[bool, Any]:
 
 def _symbols(column: pd.Series) -> tuple[list[Any], list[Any]]:
     """The cells of a symbolic column, and its distinct known values."""
-    symbols = np.asarray(column.values, object).tolist()
+    symbols = np.asarray(column.array, object).tolist()
     try:
         distinct = dict.fromkeys(symbols)  # not a set, whose order differs from run to run
     except TypeError as error:  # scikit-learn's checks ask for these words

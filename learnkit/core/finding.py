@@ -60,6 +60,8 @@ class Pieces(NamedTuple):
         below = np.where(below > edges, below - step, below)
         near = max(self.cuts, default=0) if np.isnan(near) else near
         values = np.clip(near, below[:-1] + step, below[1:]).round(self.decimals)
+        beyond = (values + np.where(values > near, step, -step)).round(self.decimals)
+        values = np.where(np.isin(values, attribute.unknown_numbers), beyond, values)
         return values.clip(np.nextafter(edges[:-1], np.inf), edges[1:])
 
     def ends(self, attribute: Attribute, values: Sequence[Any] | None) -> Sequence[int]:

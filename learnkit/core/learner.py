@@ -130,6 +130,10 @@ class Learner(Asking, ClassifierMixin, BaseEstimator):
         """The true classes of some cases, with a warning if they are not those of training."""
         check_alignment(X, y=y, sample_weight=sample_weight)
         labels = as_labels(y, rows).astype(object)
+        classes = Attribute(self.target_, False, tuple(self.classes_.tolist()))
+        for label in set(labels):  # 1, 1.0 and "1" are one class, as they are one symbol.
+            if not np.isnan(r := classes.position(label)):
+                labels[labels == label] = classes.values[int(r)]
         new_cases.check_labels(labels.tolist(), self.classes_.tolist(), self.profile_)
         return labels
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -20,6 +21,7 @@ IS_NUMBER = (
 AMOUNT = "CAST(s AS DOUBLE PRECISION)"
 TRUTH = "CASE LOWER(w) WHEN 'true' THEN '1' WHEN 'false' THEN '0' ELSE w END"
 # Nor do they share typeof. The first part tells text in DuckDB and PostgreSQL, the other in SQLite.
+SIGNS = {",": ".", "−": "-"} | dict.fromkeys(" \xa0\u202f'’", "")  # as numbers are typeset
 IS_TEXT = "CAST(COALESCE(NULLIF({0}, {0}), '00') AS TEXT) = '00' AND COALESCE({0}, {0}) > '-0'"
 
 
@@ -142,12 +144,13 @@ def _number(attribute: Attribute, stored: str) -> tuple[str, str]:
     if other == ".":  # the text 1.234 is a thousand, but the number 1.234 is not
         grouped += f" AND {IS_TEXT.format(stored)}"
     grouped += f" OR w LIKE '%{other}%{mark}%'"
-    whole = f"CASE WHEN {grouped} THEN REPLACE(w, '{other}', '') ELSE w END"
+    plain = f"CASE WHEN {grouped} THEN REPLACE(w, '{other}', '') ELSE w END"
     # As text, a stored number may have lost digits.
     amount = f"CASE WHEN s = r THEN CAST({stored} AS DOUBLE PRECISION) ELSE {AMOUNT} END"
     for code in attribute.unknown_numbers:
         amount = f"NULLIF({amount}, {_double(code)})"
-    plain = f"REPLACE(REPLACE({whole}, ',', '.'), ' ', '')"
+    for sign, plain_sign in SIGNS.items():
+        plain = f"REPLACE({plain}, {_text(sign)}, '{plain_sign}')"
     return plain, f"CASE WHEN {IS_NUMBER} THEN {amount} END"
 
 
@@ -160,7 +163,8 @@ def _symbol(attribute: Attribute) -> tuple[str, str]:
             way, key = amount, _double(spelling)
         else:
             way, key = "w" if spelling == tidy(spelling) else "r", _text(spelling)
-        whens[way] += f" WHEN {key} THEN {_text(attribute.values[j])}"
+        for form in dict.fromkeys([key, normalize("NFD", key)]):  # An accent may stand apart.
+            whens[way] += f" WHEN {form} THEN {_text(attribute.values[j])}"
     cases = ", ".join(f"CASE {way}{each} END" for way, each in whens.items() if each)
     return TRUTH, f"COALESCE({cases}, NULL)"
 

@@ -61,7 +61,7 @@ class Attribute:
     @cached_property
     def unknown_numbers(self) -> list[float]:
         """The codes for an unknown that are numbers. -999 also stands for -999.0."""
-        return [n for code in self.unknown if (n := number(code, *MARKS)) is not None]
+        return [n for code in self.unknown if (n := number(code, self.decimal, *MARKS)) is not None]
 
     def position(self, cell: object) -> float:
         """Which value a cell is, if any. 1, 1.0 and "1" are one symbol, as True and TRUE are."""
@@ -79,7 +79,9 @@ class Attribute:
     def means_unknown(self, cell: object) -> bool:
         """Whether a cell that is none of the values says that it is unknown."""
         text = tidy(str(cell))
-        declared = text in self.unknown or number(text, *MARKS) in self.unknown_numbers
+        declared = (
+            text in self.unknown or number(text, self.decimal, *MARKS) in self.unknown_numbers
+        )
         return declared or is_marker(text) or pd.isna(cell)
 
     def text(self, cell: float) -> str:

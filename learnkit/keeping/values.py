@@ -81,11 +81,12 @@ def check_savable(learner: Any) -> None:
 
 
 def _is_code(thing: Any) -> ValueError:
-    if hasattr(thing, "steps"):  # a pipeline is known by its last step
-        thing = thing[-1]
+    name = getattr(thing, "__name__", type(thing).__name__)
+    if hasattr(thing, "steps"):
+        name = f"A pipeline with {type(thing[-1]).__name__}"
     return ValueError(
-        f"{getattr(thing, '__name__', type(thing).__name__)} cannot be saved. A model file holds "
-        "no code, and takes only learnkit's own learners, routines and letters."
+        f"{name} cannot be saved. A model file holds no code, and takes only learnkit's own "
+        "learners, routines and letters."
     )
 
 

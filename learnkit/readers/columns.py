@@ -33,8 +33,10 @@ class Column:
         self.name, self.written = name, pd.Series(written, dtype=object, name=name)
         # None is a cell that the format itself calls unknown.
         known = [v for v in self.written.unique() if v is not None and v not in unknown]
-        if amounts := {number(code, *MARKS) for code in unknown} - {None}:  # -999 is -999.0 too
-            known = [v for v in known if amounts.isdisjoint(number(v, mark) for mark in MARKS)]
+        if any(map(cells.is_number, unknown)):  # -999 is -999.0 too, under the column's own mark
+            marks = cells.possible_marks(list(filter(cells.is_number, known))) or MARKS
+            amounts = {number(code, *marks, *MARKS) for code in unknown} - {None}
+            known = [v for v in known if amounts.isdisjoint(number(v, mark) for mark in marks)]
         self.failures = _matching(cells.FAILED_FORMULA, known)
         self.values = [value for value in known if value not in self.failures]
         self.markers = _matching(cells.MARKER, self.values)  # NA and its like, as written here

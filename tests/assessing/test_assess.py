@@ -145,6 +145,31 @@ def test_copied_rows_stay_in_one_fold_and_natural_repeats_do_not():
     assert natural.accuracy == 1 and natural.interval[0] > 0.95
 
 
+def test_copies_are_found_under_their_own_record_numbers():
+    rng = np.random.default_rng(0)
+    X, y = pd.DataFrame(rng.normal(size=(135, 3))), np.repeat(["common", "rare"], [120, 15])
+    rows = np.r_[:120, np.repeat(np.arange(120, 135), 8)]
+    numbered = X.iloc[rows].assign(record=rng.choice(10**9, 240, replace=False))
+    assert "105 copied rows" in lk.assess(lk.DecisionTree(), numbered, y[rows], repeats=1).method
+
+
+def test_equal_rows_that_differ_in_class_are_separate_events():
+    rng = np.random.default_rng(1)
+    shops, shop = pd.DataFrame(rng.integers(10, 99, (30, 3))), rng.integers(30, size=300)
+    sales = shops.iloc[shop].reset_index(drop=True)
+    sold = (shop % 2 == 1) ^ (rng.random(300) < 0.1)
+    assert lk.assess(lk.DecisionTree(), sales, sold, repeats=1).accuracy > 0.8  # at best 0.9
+    # With no noise, they cannot be told from copies. The assessment says what it measured.
+    same = lk.assess(lk.DecisionTree(), sales, shop % 2 == 1, repeats=1)
+    assert any("Most rows are repeats" in doubt for doubt in same.doubts)
+
+
+def test_another_librarys_learner_gives_chances_for_a_list_of_rows():
+    X, y = np.arange(40.0)[:, None] ** 2, np.repeat(["p", "q"], 20)
+    chances = lk.assess(lk.baselines()["logistic"], X, y, repeats=1).chances([[1], [1500]])
+    assert chances.idxmax(axis=1).tolist() == ["p", "q"]
+
+
 @pytest.mark.parametrize(
     "learner",
     [

@@ -163,3 +163,19 @@ def test_a_lost_column_is_an_error_and_never_a_text():
     X, y = lk.load("weather-nominal")
     with pytest.raises(Exception, match="no such column"):
         run(lk.DecisionTree().fit(X, y), X.drop(columns="outlook"))
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["1\xa0200,50", "900,25", "800"],
+        ["1\u202f200,50", "900,25", "800"],
+        ["1'200.50", "900.25", "800"],
+        ["−5,5", "2,5", "8"],
+        ["cafe\u0301", "tea", "water"],
+    ],
+)
+def test_sql_reads_typeset_text_as_the_reader_does(cells):
+    rows = ["pay;k", *map("{};{}".format, cells, "pqq")]
+    model = lk.DecisionTree().fit(*lk.read("\n".join(rows).encode()))
+    assert_agree(model, pd.DataFrame({"pay": cells}), list("pqq"))

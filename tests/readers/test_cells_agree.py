@@ -10,8 +10,10 @@ from file_writers import workbook
 from test_read_text import read, warns
 
 import learnkit as lk
+from learnkit.assessing.predicting import classify
 from learnkit.core.coding import code_table
 from learnkit.core.datasets import bundled
+from learnkit.readers.source import open_sheet
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -267,3 +269,30 @@ def test_short_text_in_utf_8_is_never_taken_for_windows_1252(word):
 def test_a_column_that_was_empty_in_training_keeps_its_kind():
     X = pd.DataFrame({"x": [np.nan, np.nan]})
     assert read("x / 1.5", like=X) == {"x": [1.5]}
+
+
+def test_a_declared_code_is_read_under_the_columns_own_decimal_mark():
+    X, _ = lk.read(b"pay;k\n1200,50;p\n9,999;q\n3,5;q\n9999;p\n", unknown=[9999])
+    assert X["pay"].fillna(-1).tolist() == [1200.5, 9.999, 3.5, -1]
+    rows = b"pay;k\n1.200,50;p\n1.300,50;p\n900,25;q\n9.999;u\n9.999;u\n"
+    model = lk.CN4().fit(*lk.read(rows, unknown=["9.999"]))
+    for cell in "9.999", 9999:
+        assert model.predict(pd.DataFrame({"pay": [cell]})).tolist() == ["u"]
+
+
+def test_what_if_never_tries_a_declared_code():
+    rows = "a,k 90,p 94,p 96,p 100,q 104,q 110,q 99,p 91,p 92,p".replace(" ", "\n").encode()
+    model = lk.DecisionTree().fit(*lk.read(rows, unknown=[99]))
+    assert model.what_if({"a": 96}).values.tolist() == [["a", 100, "q"]]
+    assert model.to_find_out(pd.DataFrame({"a": [None]})).tolist() == [["a"]]
+
+
+@pytest.mark.parametrize(
+    ("labels", "written"), [([0.0, 1.0], "0.0 1.0"), ([0, 1], "0 1"), ([False, True], "FALSE TRUE")]
+)
+def test_a_class_is_the_same_however_it_is_stored(labels, written):
+    model = lk.CN4().fit(pd.DataFrame({"a": ["u", "v"] * 3}), pd.Series(labels * 3, name="k"))
+    no, yes = written.split()
+    file = f"a,k\nu,{no}\nv,{yes}\nv,{no}\nu,{no}\n".encode()
+    assert model.score(*lk.read(file, target="k", like=model)) == 0.75
+    assert classify(model, open_sheet(file)).verdict.accuracy == 0.75
