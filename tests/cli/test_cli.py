@@ -340,7 +340,7 @@ def test_a_slow_fit_says_what_is_quicker_and_ends_cleanly(run, monkeypatch):
 )
 def test_an_interrupt_of_any_command_is_one_line(run, monkeypatch, command):
     interrupt = f"learnkit.cli.{command.split()[0]}.run"
-    monkeypatch.setattr(interrupt, lambda _: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr(interrupt, lambda _: signal.default_int_handler(signal.SIGINT, None))
     assert run(command, 130).err == "learnkit: interrupted\n"
 
 

@@ -281,13 +281,16 @@ def _plot(lab: RuleBuilder, moves: Floats) -> Markup:
     shift = np.abs(moves[narrower] @ [p, -n]).round(6)
     dots = narrower[np.argsort(-shift, kind="stable")[:MOST_DOTS]]
     here = views.mark(lab.target, 0, 0, 8, stroke="currentColor", title="your rule")
+    # The panel scrolls to where the mark will arrive, and not to where it is on its way.
+    arrival = el("title", f"{amount(p)} positives, {amount(n)} negatives")
     return axes.draw(
+        el("circle", arrival, cx=axes.x(n), cy=axes.y(p), r=8, fill="none", data_reveal=""),
         el("text.lk-tick", "perfect", x=axes.x(0), y=axes.y(left[1]) - 11),
         el("circle.lk-build-goal", cx=axes.x(0), cy=axes.y(left[1]), r=7),
         line("lk-baseline", (0, 0), left),
         line("lk-build-route", *path),
         el("g", map(dot, dots)),
-        views.moving("rule", axes.x(n), axes.y(p), here, data_reveal=""),
+        views.moving("rule", axes.x(n), axes.y(p), here),
     )
 
 
