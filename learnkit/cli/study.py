@@ -48,8 +48,6 @@ def add_parser(subparsers: Any) -> None:
 
 def run(arguments: Namespace) -> None:
     """Run or open the study, and print it."""
-    from learnkit.studies.store import holds_runs  # only now, so that --help is quick
-
     name, setting, store = arguments.study, arguments.setting, arguments.store
     chosen = {key: getattr(arguments, key) for key in ("sets", "rates", "splits", "learners")}
     chosen = {key: value for key, value in chosen.items() if value is not None}
@@ -62,9 +60,7 @@ def run(arguments: Namespace) -> None:
     if setting == "full" and not store:
         store = f"{name}-runs.csv"
     page = arguments.html and output_file(arguments.html, f"{name}.html")
-    if page and (
-        holds_runs(page) or store and page.resolve() == Path(store).expanduser().resolve()
-    ):
+    if page and store and page.resolve() == Path(store).expanduser().resolve():
         raise ValueError("--html would overwrite the stored runs. Give it another file.")
     if store:
         tell(f"each run is saved in {store}; after an interrupt, the same command resumes")

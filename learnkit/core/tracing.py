@@ -1,6 +1,6 @@
 """Steps: what a learner decides, written down as it goes. Every picture reads these."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, dataclass_transform, overload
 
@@ -64,9 +64,6 @@ class Trace(Sequence[Step]):
 
     def __len__(self) -> int:
         return len(self.steps)
-
-    def __iter__(self) -> Iterator[Step]:
-        return iter(self.steps)
 
     @overload
     def __getitem__(self, at: int) -> Step: ...

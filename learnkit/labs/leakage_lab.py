@@ -17,11 +17,11 @@ from learnkit.combiner.model.wording import in_words, title
 from learnkit.core.arithmetic import Floats, Ints, plural
 from learnkit.core.messages import quietly
 from learnkit.labs.parts import TEST_SIZE, box, sampled
-from learnkit.labs.pattern_lab.strips import strips
 from learnkit.rules import CN4
 from learnkit.studies.trials import make_trial
 from learnkit.trees import DecisionTree
 from learnkit.views import el, heading, join, panel, percent, stack
+from learnkit.views.kit.strips import strips
 from learnkit.views.rules.rule_tables import rule_table
 from learnkit.widgets import Lab
 

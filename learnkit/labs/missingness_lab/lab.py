@@ -17,10 +17,10 @@ from learnkit.core.messages import quietly
 from learnkit.core.missingizer import MECHANISMS, missingize
 from learnkit.core.parameters import check_choice, check_number
 from learnkit.labs.parts import TEST_SIZE, box, look, menu, routines_with, sampled
-from learnkit.labs.pattern_lab.strips import strips
 from learnkit.rules import CN4, Routine
 from learnkit.studies.trials import make_trial
 from learnkit.views import chip, colour, el, join, muted, narration, panel, percent, short, stack
+from learnkit.views.kit.strips import strips
 from learnkit.widgets import Lab
 
 RATES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6)

@@ -12,7 +12,6 @@ from learnkit.core.arithmetic import Floats, Ints, first_max, plural
 from learnkit.core.coding import as_frame, as_labels
 from learnkit.core.limits import MAX_CLASSES
 from learnkit.core.messages import listed
-from learnkit.labs.pattern_lab.strips import strips
 from learnkit.studies.words import cut
 from learnkit.views import (
     chip,
@@ -26,6 +25,7 @@ from learnkit.views import (
     stack,
 )
 from learnkit.views.kit.stills import Picture
+from learnkit.views.kit.strips import strips
 
 MOST_COLUMNS = 40
 MOST_LINES = 6

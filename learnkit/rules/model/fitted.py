@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
-from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 from learnkit.core.arithmetic import TOLERANCE, Floats, Ints, amount, plural, proportions
@@ -63,10 +62,6 @@ class RuleModel(Readable):
     @property
     def routine_(self) -> Routine:
         return self.treatment_.routine
-
-    def firing(self, X: ArrayLike) -> Iterator[Firing]:
-        """Each rule in turn, the default last, with its share of each row of X and its vote."""
-        return self._fire(self._treat(self._cells(self._cases(X)))[0])
 
     def to_frame(self) -> pd.DataFrame:
         """A row per rule, numbered from 1: its text, class, cover, precision and score."""

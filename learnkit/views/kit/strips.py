@@ -6,7 +6,8 @@ from markupsafe import Markup
 
 from learnkit.core.arithmetic import Bools
 from learnkit.studies.words import cut
-from learnkit.views import colour, el, join, legend, mark, percent, svg
+from learnkit.views.kit.markup import el, join, percent, svg
+from learnkit.views.kit.palette import colour, legend, mark
 
 PITCH, TALL = 17, 14  # of one strip
 
