@@ -8,6 +8,7 @@ sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 from jupyter_harness import JupyterLab  # noqa: E402
 
 TARGET = 60  # milliseconds, for the median
+PAUSE = 100  # milliseconds between two steps, in which Python draws the next frame
 STEPPERS = {
     "covering": "lk.CN4()",
     "covering with Fraction": "lk.CN4('fraction', prune=True)",
@@ -37,8 +38,9 @@ def repaints(lab: JupyterLab, stride: str) -> list[float]:
     lab.page.keyboard.press("Home")
     output.locator('[data-step="0"]').wait_for()
     while output.locator("[data-go=next]").is_enabled():
-        # A person waits for a move to end. This skips to its end.
+        # A person waits for a move to end. This skips to its end, and looks for a moment.
         output.evaluate("e => e.getAnimations({subtree: true}).forEach((a) => a.finish())")
+        lab.page.wait_for_timeout(PAUSE)
         output.evaluate(WATCH)
         lab.page.keyboard.press("ArrowRight")
         times.append(lab.page.evaluate("window.repainted"))

@@ -23,6 +23,7 @@ class Stepper(Frame):
     interval = Int(1500).tag(sync=True)  # milliseconds for which Play shows a frame
     stops = List(Int()).tag(sync=True)
     unit = Unicode().tag(sync=True)
+    ahead = Dict().tag(sync=True)  # the next stride's frame by its step, to be shown at once
 
     asking = Bool().tag(sync=True)  # whether it stops before each decision
     asks = List(Int()).tag(sync=True)  # the steps that have a question
@@ -62,14 +63,17 @@ class Stepper(Frame):
         self.pick = "" if value == self.pick else value
 
     def _redraw(self, change: Any) -> None:
-        self._steered = True
-        if change.name == "step" and (kept := self.board.keep(self.pick)) != self.pick:
+        self._steered, board = True, self.board
+        if change.name == "step" and (kept := board.keep(self.pick)) != self.pick:
             self.pick = kept
         wanted = at, pick, posed = self.step, self.pick, self.posed == self.step
         if wanted != self._drawn:  # one move may change all three, and is drawn once
             with self.guard():
-                self.html = str(self.board.asking(at) if posed else self.board.frame(at, pick))
+                self.html = str(board.asking(at) if posed else board.frame(at, pick))
                 self._drawn = wanted
+                landings = self.stops if self.big else range(len(board))
+                to = next((step for step in landings if step > at), at)
+                self.ahead = {str(to): str(board.frame(to, board.keep(pick)))} if to > at else {}
 
     def poster(self) -> Markup:
         """The picture for a saved notebook."""

@@ -176,6 +176,22 @@ def test_a_picture_says_that_it_waits_while_a_later_cell_of_run_all_runs(lab):
         expect(output.locator(".lk-stale")).to_have_count(0)
 
 
+def test_the_next_step_is_shown_without_waiting_for_python(lab):
+    blocking = "import os, time\nwhile not os.path.exists('go'): time.sleep(0.05)\nos.remove('go')"
+    lab.fill(SETUP, COVERING, f"stepper.step = {RULES[0]}", blocking)
+    lab.page.evaluate("() => { jupyterapp.commands.execute('notebook:run-all-cells') }")
+    stepper = lab.output(1)
+    try:
+        shows(stepper, RULES[0])
+        expect(lab.page.locator(".jp-InputPrompt", has_text="*")).to_have_count(1)
+        stepper.locator("[data-go=next]").click()
+        shows(stepper, RULES[1])
+        stepper.locator("[data-go=back]").click()
+        shows(stepper, RULES[0])
+    finally:
+        (lab.folder / "go").touch()
+
+
 def test_a_lab_redraws_and_shows_an_error(lab):
     source = """
 import ipywidgets

@@ -97,7 +97,10 @@ def test_each_routine_has_its_own_look(routine, token, cell):
 def test_past_forty_rows_each_example_is_one_mark_beside_the_first_rule_that_covers_it(name):
     X, y = lk.load(name)
     board = views.storyboard(lk.trace(lk.CN4(ordered=True, star_size=1), X, y))
-    assert len(soup(board.frame(0)).select(".lk-pool .lk-token")) == len(X)
+    pool = soup(board.frame(0)).select_one(".lk-pool")
+    ready = sorted(int(mark["data-key"]) for mark in pool.select(".lk-token"))
+    assert ready == list(np.flatnonzero(board.model.rules_[0].covers(X)))  # to fly to rule 1
+    assert len(ready) + sum(path["d"].count("M") for path in pool.select(".lk-resting")) == len(X)
     lines, left = soup(board.frame(len(board) - 1)).select(".lk-catch"), np.ones(len(X), bool)
     for line, rule in zip(lines, [*board.model.rules_, board.model.default_rule_], strict=True):
         taken = left & (np.asarray(rule.covers(X)) == 1)

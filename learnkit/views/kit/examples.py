@@ -1,6 +1,7 @@
 """The examples: a table while they are few, and a crowd of marks when they are many."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -9,7 +10,7 @@ from markupsafe import Markup
 
 from learnkit.core.arithmetic import TOLERANCE, Bools, Floats, Ints, amount
 from learnkit.core.table import Table
-from learnkit.views.kit.markup import el, join, svg
+from learnkit.views.kit.markup import el, join, short, svg
 from learnkit.views.kit.palette import chip, colour, outline
 from learnkit.views.kit.pieces import UNKNOWN, data_table, muted, note, table_row
 
@@ -86,7 +87,9 @@ class Crowd:
         found = lit > TOLERANCE and el("span.lk-marked", f"{amount(lit)} {word}")
         return join(el("b", chip(r, self.table.classes)), muted(count), found, between="\u2002")
 
-    def strips(self, units: Ints, shares: Floats, ringed: Bools, keyed: bool = False) -> Markup:
+    def strips(
+        self, units: Ints, shares: Floats, ringed: Bools, keyed: Bools | bool = False
+    ) -> Markup:
         """Marks in strips of a third of the width, which wrap on a narrow screen."""
 
         def strip(start: int) -> Markup:
@@ -105,36 +108,52 @@ class Crowd:
         radius: float,
         shares: Floats,
         ringed: Bools,
-        keyed: bool,
+        keyed: Bools | bool,
     ) -> Markup:
-        """A share of each unit's mark, over its shadow. A `keyed` mark flies where it goes."""
-        shadows: dict[int, str] = {}
-        rings, marks = "", []
+        """A share of each unit's mark, over its shadow. A `keyed` mark flies where it goes.
+
+        Whole marks that stay are one path, since each element makes a step slower.
+        """
+        shadows: defaultdict[int, str] = defaultdict(str)
+        resting: defaultdict[int, str] = defaultdict(str)
+        rings, marks, signs, flies = "", [], {}, np.broadcast_to(keyed, len(self.rows))
         for u, place in zip(units.tolist(), places, strict=True):
             r, share = int(self.y[u]), round(float(shares[u]), 2)
             if ringed[u]:
                 rings += outline(r, *place, radius + 1)
             if share < 1:
-                shadows[r] = shadows.get(r, "") + outline(r, *place, radius)
-            if share > 0:
-                sign = self.signs.get(self.rows[u], "")
-                marks.append(slice_of(r, place, radius, share, sign, u if keyed else None))
+                shadows[r] += outline(r, *place, radius)
+            sign = self.signs.get(self.rows[u], "") if radius > 4 else ""
+            if share == 1 and not flies[u]:
+                resting[r] += outline(r, *place, radius)
+                if sign:
+                    signs[place] = sign
+            elif share > 0:
+                marks.append(slice_of(r, place, radius, share, sign, u if flies[u] else None))
         faint = (el("path.lk-shadow", d=d, fill=colour(r)) for r, d in sorted(shadows.items()))
-        return join(faint, el("g", marks), rings and el("path.lk-ring", d=rings))
+        still = (el("path.lk-resting", d=d, fill=colour(r)) for r, d in sorted(resting.items()))
+        under = el("g", faint, still, signs and _signs(signs))
+        return join(under, el("g", marks), rings and el("path.lk-ring", d=rings))
+
+
+def _signs(signs: dict[Point, str]) -> Markup:
+    """One text, with a place for each of its characters."""
+    x, y = (" ".join(map(short, numbers)) for numbers in zip(*signs, strict=True))
+    return el("text.lk-sign", list(signs.values()), x=x, y=y)
 
 
 @lru_cache(maxsize=20_000)  # most marks keep their place from frame to frame
 def slice_of(
     r: int, place: Point, radius: float, share: float, sign: str = "", key: int | None = None
 ) -> Markup:
-    """The shape of class r, filled from the left by a share. A large whole one shows its sign."""
+    """The shape of class r, filled from the left by a share. A whole one shows its sign."""
     whole = outline(r, *place, radius)
     cut = share < 1 and f"clip-path:inset(0 {100 - 100 * share:.0f}% 0 0)"
     return el(
         "g.lk-token",
         cut and el("path", d=whole, fill="none", stroke=colour(r)),
         el("path", d=whole, fill=colour(r), style=cut),
-        sign and not cut and radius > 4 and el("text.lk-sign", sign, x=place[0], y=place[1] + 4),
+        sign and not cut and _signs({place: sign}),
         data_key=key,
     )
 

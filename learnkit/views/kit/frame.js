@@ -1,7 +1,7 @@
 // Shows a frame of HTML and reports clicks on it, in a notebook and in the offline player alike.
 
 function showFrames({ root, stage, model, listen, signal }) {
-  let drawn = new DocumentFragment(), opened;
+  let drawn = new DocumentFragment(), shown, opened;
   function settle() {
     for (const button of all(stage, "[data-opens]")) button.ariaExpanded = button.dataset.opens === opened;
     for (const detail of all(stage, "[data-detail]")) detail.hidden = detail.dataset.detail !== opened;
@@ -13,13 +13,20 @@ function showFrames({ root, stage, model, listen, signal }) {
     opened = opens !== opened && opens;
     settle();
   });
-  listen(["html", "answers"], () => {
-    const fresh = parse(model.get("html")), focused = stage.contains(document.activeElement);
+  function show(html) {
+    const fresh = parse((shown = html)), focused = stage.contains(document.activeElement);
     markAnswer(fresh, model);
     flying(stage, () => (morph(stage, drawn, fresh), settle()));
     drawn = fresh;
     if (focused && !document.activeElement.matches("[data-click], button, summary"))
       root.focus({ preventScroll: true });
+  }
+  listen(["html"], () => model.get("html") === shown || show(model.get("html")));
+  model.on("change:answers", () => show(model.get("html")));
+  // The frame of the next step has come already, and the frame that we have may be due again.
+  model.on("change:step", () => {
+    const at = model.get("step"), html = model.get("ahead")?.[at] ?? model.get("html");
+    if (!model.get("asking") && html !== shown && html.startsWith(`<div data-step="${at}"`)) show(html);
   });
   fit(root, stage, settle, signal);
 }

@@ -32,6 +32,7 @@ from learnkit.views.rules.rule_tables import outweighed, rule_html
 from learnkit.views.rules.scatter import Scatter, plotted_columns
 
 LATEST_RULES = 100
+LATEST_OF_MANY = 6  # while covering a long table, whose heaps would make each step slow
 
 
 @storyboard_of(CN4)
@@ -102,7 +103,8 @@ class Covering(Storyboard):
         step, (catches, left) = self.steps[at], self.standings[at]
         searching = step.target is not None and step.kind != "prune"
         playing = self.pool.lot(step.examples) if searching else left
-        parts = [self.pool.draw(left, playing, lit, word, step.target, bare=bool(self.scatter))]
+        later = self.standings[next((n for n in self.stops() if n > at), -1)].left
+        parts = [self.pool.draw(left, playing, lit, word, step.target, bool(self.scatter), later)]
         if self.scatter:
             rules = [catch.rule for catch in catches if catch.rule.selectors]
             plot = self.scatter.draw(rules, chosen and chosen.candidate, left, lit)
@@ -118,9 +120,11 @@ class Covering(Storyboard):
             yield _line(None, muted(words), self.pool.heap(dropped, None), data_key="dropped")
         if not catches and step.kind in ("prepare", "class"):
             yield note("None yet. Each rule will take the examples that it covers out of the pool.")
-        if len(catches) > LATEST_RULES:
-            yield note("Earlier rules are left out.")
-        for n, catch in list(enumerate(catches, 1))[-LATEST_RULES:]:
+        whole_list = self.pool.small or step.kind in ("prune", "default")
+        latest = LATEST_RULES if whole_list else LATEST_OF_MANY
+        if len(catches) > latest:
+            yield note(f"Only the latest {latest} rules are shown at this step.")
+        for n, catch in list(enumerate(catches, 1))[-latest:]:
             words, click = self._rule_html(catch.rule), f"step:{catch.found_at}"
             current = catch.found_at == at
             if isinstance(step, steps.RuleCut) and n == step.number:

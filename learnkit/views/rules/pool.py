@@ -99,12 +99,21 @@ class Pool(Crowd):
         return Lot(shares, np.where(classes, lot.counts, others.counts))
 
     def draw(
-        self, left: Lot, playing: Lot, lit: Lot, word: str, target: int | None, bare: bool
+        self,
+        left: Lot,
+        playing: Lot,
+        lit: Lot,
+        word: str,
+        target: int | None,
+        bare: bool,
+        later: Lot,
     ) -> Markup:
         """The pool, class by class. Examples that are `playing` still count, wherever they lie.
 
         `word` says what being lit means. A `bare` pool of many examples leaves its marks to a plot.
+        Those that have left the pool `later` are ready to fly.
         """
+        leaving = left.shares != later.shares
         first_lit = first_max(lit.counts) if lit.counts.any() else target
 
         def band(r: int) -> Markup:
@@ -115,7 +124,7 @@ class Pool(Crowd):
                 return join(
                     self._title(head), (self._row(u, left, playing, lit) for u in units.tolist())
                 )
-            marks = not bare and self.strips(units, left.shares, lit.shares > SLIVER, keyed=True)
+            marks = not bare and self.strips(units, left.shares, lit.shares > SLIVER, leaving)
             return el("div", head, marks, data_reveal=r == first_lit and not bare and "")
 
         bands = map(band, range(len(left.counts)))
