@@ -135,7 +135,7 @@ def my_score(counts):
         (lk.DecisionTree(("r", "f", Stop)), "Stop"),
         (lk.MetaCombiner([("dummy", DummyClassifier())], folds=2), "DummyClassifier"),
         (lk.MetaCombiner(PAIR, DummyClassifier(), folds=2), "DummyClassifier"),
-        (lk.baselines()["logistic"], "LogisticRegression"),
+        (lk.baselines()["logistic"], "A pipeline with LogisticRegression"),
     ],
     ids=lambda given: given if isinstance(given, str) else "",
 )

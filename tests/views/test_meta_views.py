@@ -55,7 +55,7 @@ def test_each_routine_shows_what_it_makes_of_the_unknown():
     drawn = re.search(r"fills in (\w+)", str(trace.model.base_["random"].explain(table.iloc[-1])))
     assert shown == ["no value", "own value", "plus", "pieces", drawn[1], "any value"]
     assert "swab = ? is taken as" in words(page)
-    assert "says cold, by its rule “IF Missing says cold”" in words(page)
+    assert "follows “IF Missing says cold” and says cold" in words(page)
 
 
 def test_a_click_on_a_classifier_shows_its_rules_and_the_examples_that_it_dropped():

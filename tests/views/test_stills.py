@@ -89,9 +89,9 @@ def test_a_short_table_marks_each_unknown_and_keeps_false_and_zero():
 
 def test_a_long_table_inks_the_rows_that_are_unknown():
     X = pd.DataFrame({"a": [None if i in (3, 4, 49) else 1 for i in range(50)]})
-    assert soup(views.view(X)).select_one(".lk-unknown-ink")["d"] == "".join(
-        f"M{i} 0h1v-12h-1z" for i in (3, 4, 49)
-    )
+    heights = re.findall(r"V-(\d+)h1", soup(views.view(X)).select_one(".lk-unknown-ink")["d"])
+    assert len(heights) == 50
+    assert [row for row, height in enumerate(heights) if height != "0"] == [3, 4, 49]
 
 
 @pytest.mark.parametrize(

@@ -73,16 +73,15 @@ class MetaObjects(views.Storyboard):
         fired = [
             " ".join(rule.lines[:-1]) or "OTHERWISE" for rule in journey.findings if rule.fires
         ]
-        because = f"with {why.proba.max():.0%} of its own vote"
-        if len(fired) == 1:
-            because = f"by its rule “{fired[0]}”"
+        follows = f"follows “{fired[0]}” and " if len(fired) == 1 else ""
         ways = "Each is named after how it treats a “?”. " if journey.model.base is None else ""
         return {
             "decide": f"The classifiers never saw {name}, and get only its attributes. {ways}They "
             f"decide: {said}.",
             "land": f"The decisions and the true class become one row: the meta-object of {name}.",
             "look back": f"Looking back at {name}, while its fold was held out: {said}.",
-            "classify": f"Level 2 sees only these decisions. It says {why.prediction}, {because}.",
+            "classify": f"Level 2 sees only these decisions. It {follows}says {why.prediction}, "
+            f"with {why.proba.max():.0%} of its own vote.",
         }[kind]
 
     def frame(self, at: int, pick: str = "") -> Markup:
