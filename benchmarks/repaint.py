@@ -9,6 +9,7 @@ from jupyter_harness import JupyterLab  # noqa: E402
 
 TARGET = 60  # milliseconds, for the median
 PAUSE = 100  # milliseconds between two steps, in which Python draws the next frame
+FEWEST = 20  # steps for a median; a short trace is walked several times
 STEPPERS = {
     "covering": "lk.CN4()",
     "covering with Fraction": "lk.CN4('fraction', prune=True)",
@@ -53,7 +54,9 @@ def main() -> int:
         for name, learner in STEPPERS.items():
             lab.run(f"import learnkit as lk; lk.show(lk.trace({learner}, *lk.load('horse-colic')))")
             for stride in ("small", "big"):
-                times = repaints(lab, stride)
+                times: list[float] = []
+                while len(times) < FEWEST:
+                    times += repaints(lab, stride)
                 medians.append(statistics.median(times))
                 slow = statistics.quantiles(times, n=10, method="inclusive")[-1]
                 moves = f"{name}, {len(times)} {stride} steps"
