@@ -1,5 +1,6 @@
 """The stepper, for any trace that has a storyboard."""
 
+from functools import lru_cache
 from typing import Any
 
 from markupsafe import Markup
@@ -34,6 +35,7 @@ class Stepper(Frame):
         self, trace: Trace, step: int | None = None, *, ask: bool = False, **options: Any
     ) -> None:
         self.board = board = views.storyboard(trace, **options)
+        self._frame = lru_cache(2)(board.frame)  # A frame that was sent ahead is not drawn again.
         start = board.opening(step, ask)
         self._steered, self._drawn = step is not None, (start, "", False)
         super().__init__(
@@ -69,11 +71,11 @@ class Stepper(Frame):
         wanted = at, pick, posed = self.step, self.pick, self.posed == self.step
         if wanted != self._drawn:  # one move may change all three, and is drawn once
             with self.guard():
-                self.html = str(board.asking(at) if posed else board.frame(at, pick))
+                self.html = str(board.asking(at) if posed else self._frame(at, pick))
                 self._drawn = wanted
                 landings = self.stops if self.big else range(len(board))
                 to = next((step for step in landings if step > at), at)
-                self.ahead = {str(to): str(board.frame(to, board.keep(pick)))} if to > at else {}
+                self.ahead = {str(to): str(self._frame(to, board.keep(pick)))} if to > at else {}
 
     def poster(self) -> Markup:
         """The picture for a saved notebook."""

@@ -228,3 +228,13 @@ def test_a_model_saves_as_a_page_without_loading_widgets_or_plots(tmp_path):
     assert "IF outlook = overcast THEN" in words(soup((tmp_path / "rules.html").read_text("utf-8")))
     with pytest.raises(ValueError, match="no folder"):
         lk.save_html(TRACE, tmp_path / "absent" / "a.html")
+
+
+def test_a_frame_that_was_sent_ahead_is_drawn_once():
+    stepper = lk.show(lk.trace(lk.CN4(), *lk.load("weather-nominal")), step=1)
+    drawn, draw = [], stepper.board.draw
+    stepper.board.draw = lambda at, pick: drawn.append(at) or draw(at, pick)
+    stepper.step = 2
+    ahead = stepper.ahead["3"]
+    stepper.step = 3
+    assert (stepper.html, drawn) == (ahead, [2, 3, 4])
